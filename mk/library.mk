@@ -1,0 +1,68 @@
+# Builds libmqtesla.a for one SET, ORDER and PLATFORM. The includer sets ROOT.
+
+SETS := I-pow2 III-pow2 I III III-size p-I p-III
+ORDERS := 0 1 2 3 4 5 6 7
+PLATFORMS := native mps2-an386 stm32f4discovery nucleo-l4r5zi cw308-stm32f4
+
+SET ?= p-I
+ORDER ?= 1
+PLATFORM ?= native
+MASKS ?= chacha
+FLOAT_ABI ?= hard
+OPT ?= -O2
+BUILD ?= $(ROOT)/build
+CROSS ?= arm-none-eabi-
+
+one_of = $(if $(and $(filter 1,$(words $($1))),$(filter $2,$($1))),,\
+           $(error $1=$($1) is not one of: $2))
+$(call one_of,SET,$(SETS))
+$(call one_of,ORDER,$(ORDERS))
+$(call one_of,PLATFORM,$(PLATFORMS))
+$(call one_of,MASKS,chacha hardware)
+$(call one_of,FLOAT_ABI,hard soft)
+
+ifeq ($(PLATFORM),native)
+ARCH := native
+TARGET_CC ?= $(CC)
+TARGET_AR ?= $(AR)
+else
+ARCH := cortex-m4
+TARGET_CC ?= $(CROSS)gcc
+TARGET_AR ?= $(CROSS)ar
+ARCH_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=$(FLOAT_ABI) \
+              $(if $(filter hard,$(FLOAT_ABI)),-mfpu=fpv4-sp-d16)
+endif
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef -Wstrict-prototypes \
+            -Wmissing-prototypes -Werror
+CONFIG_FLAGS := -DMQT_SET=MQT_SET_$(shell echo $(SET) | tr a-z- A-Z_) -DMQT_ORDER=$(ORDER) \
+                $(if $(filter hardware,$(MASKS)),-DMQT_MASKS_FROM_SOURCE) \
+                $(if $(filter 1,$(PORTABLE)),-DMQT_PORTABLE)
+SANITIZE_FLAGS := $(if $(filter 1,$(SANITIZE)),-fsanitize=address -fsanitize=undefined \
+                    -fno-sanitize-recover=all)
+TARGET_CFLAGS := -std=c11 $(OPT) -g -ffunction-sections -fdata-sections $(ARCH_FLAGS) $(WARNINGS) \
+                 $(CONFIG_FLAGS) $(SANITIZE_FLAGS) $(EXTRA_CFLAGS)
+
+LIBRARY_DIRS := src src/unmasked $(if $(filter-out 0,$(ORDER)),src/gadgets src/masked)
+LIBRARY_PATTERNS := *.c $(if $(filter cortex-m4,$(ARCH)),*.S)
+LIBRARY_SOURCES := $(sort $(patsubst $(ROOT)/%,%,$(wildcard \
+    $(foreach dir,$(LIBRARY_DIRS),$(addprefix $(ROOT)/$(dir)/,$(LIBRARY_PATTERNS))))))
+
+# Another compiler, flag or list of sources gets another folder, so no stale object is reused.
+CONFIG_HASH := $(firstword $(shell (echo $(TARGET_CC) $(TARGET_CFLAGS) $(LIBRARY_SOURCES); \
+                 $(TARGET_CC) --version) 2>&1 | cksum))
+OUT := $(BUILD)/$(ARCH)/$(SET)-order$(ORDER)-$(CONFIG_HASH)
+LIBRARY := $(OUT)/libmqtesla.a
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%=$(OUT)/%.o)
+
+.DELETE_ON_ERROR:
+
+$(LIBRARY): $(LIBRARY_OBJECTS)
+	@rm -f $@
+	@$(TARGET_AR) qcs $@ $^
+
+$(OUT)/src/%.o: $(ROOT)/src/%
+	@mkdir -p $(@D)
+	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -MMD -MP -c $< -o $@
+
+-include $(LIBRARY_OBJECTS:.o=.d)

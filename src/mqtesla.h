@@ -1,0 +1,170 @@
+/*
+ * masked-qtesla: the qTESLA signature, masked against power analysis at a compile-time order.
+ *
+ * Compile the library and every file that includes this header with the same
+ *   MQT_SET     MQT_SET_P_I (default) or another set of mqtesla_params.h
+ *   MQT_ORDER   0 for no masking, else the masking order (default 1)
+ *
+ * The library has no heap and no mutable globals. The caller owns every object. A workspace needs
+ * no initialisation and holds no secret after the call. Byte buffers need no alignment. A function
+ * that fails leaves its outputs untouched unless it says otherwise.
+ */
+#ifndef MQTESLA_H
+#define MQTESLA_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "mqtesla_params.h"
+
+#ifndef MQT_ORDER
+#define MQT_ORDER 1
+#endif
+#if MQT_ORDER < 0 || MQT_ORDER > 7
+#error "MQT_ORDER must be 0 to 7"
+#endif
+
+#if MQT_ORDER == 0
+#define MQT_KEY_BYTES MQT_UNMASKED_KEY_BYTES
+#define MQT_ATTEMPT_WORKSPACE_BYTES MQT_UNMASKED_ATTEMPT_BYTES
+#else
+#define MQT_KEY_BYTES (80 + (MQT_ORDER + 1) * (2 * (MQT_K + 1) * MQT_N + MQT_SEED_BYTES))
+#define MQT_ATTEMPT_WORKSPACE_BYTES ((MQT_ORDER + 1) * 4 * (MQT_K + 3) * MQT_N)
+#endif
+
+/* Linker names carry the set and the order, so a mismatch fails to link. */
+#define MQT_LINK(name) __asm__(MQT_QUOTE(MQT_SET_SYMBOL(name)) "_o" MQT_QUOTE(MQT_ORDER))
+#define MQT_MUST_CHECK __attribute__((warn_unused_result))
+#define MQT_OPAQUE(bytes) __attribute__((aligned(8))) unsigned char opaque[bytes]
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* MQT_OK or one of the errors below. The numbers are part of the interface. */
+typedef int mqt_status;
+enum {
+    MQT_OK = 0,
+    MQT_ERROR_INVALID_SIGNATURE = 1, /* also a public key with t >= q */
+    MQT_ERROR_LENGTH = 2,            /* a key of another size than this set's */
+    MQT_ERROR_KEY_BOUNDS = 3,        /* s or an e_i is too large */
+    MQT_ERROR_NO_KEY = 4,            /* the key object was never filled, or was wiped */
+    MQT_ERROR_ENTROPY_FAILED = 5,    /* the source reported an error */
+    MQT_ERROR_ENTROPY_STUCK = 6,     /* the source gave a constant or repeated a draw */
+    MQT_ERROR_ATTEMPTS = 7,          /* 255 attempts in a row were rejected */
+    MQT_ERROR_WRONG_EXPANDED_A = 8,  /* the expanded a belongs to another key */
+};
+
+/* A source of fresh entropy. `fill` returns 0 after writing all `length` bytes. */
+typedef struct {
+    int (*fill)(void *context, uint8_t *out, size_t length);
+    void *context;
+} mqt_entropy;
+
+/* ---- Messages ---- */
+
+typedef struct {
+    MQT_OPAQUE(MQT_DIGEST_STATE_BYTES);
+} mqt_digest_state;
+
+/* The digest G(m) that is signed, of a message fed in pieces or whole. */
+void mqt_digest_init(mqt_digest_state *state) MQT_SET_LINK(digest_init);
+void mqt_digest_update(mqt_digest_state *state, const uint8_t *piece, size_t length)
+    MQT_SET_LINK(digest_update);
+void mqt_digest_final(uint8_t digest[MQT_DIGEST_BYTES], mqt_digest_state *state)
+    MQT_SET_LINK(digest_final);
+void mqt_digest(uint8_t digest[MQT_DIGEST_BYTES], const uint8_t *message, size_t length)
+    MQT_SET_LINK(digest);
+
+/* ---- Verification: links without the signer ---- */
+
+typedef struct {
+    MQT_OPAQUE(MQT_VERIFY_WORKSPACE_BYTES);
+} mqt_verify_workspace;
+
+MQT_MUST_CHECK mqt_status mqt_verify(const uint8_t *signature, size_t signature_length,
+                                     const uint8_t *message, size_t message_length,
+                                     const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                                     mqt_verify_workspace *work) MQT_SET_LINK(verify);
+MQT_MUST_CHECK mqt_status mqt_verify_digest(const uint8_t *signature, size_t signature_length,
+                                            const uint8_t digest[MQT_DIGEST_BYTES],
+                                            const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                                            mqt_verify_workspace *work) MQT_SET_LINK(verify_digest);
+
+/* ---- Keys ---- */
+
+typedef struct {
+    MQT_OPAQUE(MQT_KEYGEN_WORKSPACE_BYTES);
+} mqt_keygen_workspace;
+
+/* A signing key, in shares. Signing refreshes it: keep it in RAM, one thread at a time. */
+typedef struct {
+    MQT_OPAQUE(MQT_KEY_BYTES);
+} mqt_key;
+
+/* Makes a key pair in the standard encoding: constant-time, but not masked. */
+MQT_MUST_CHECK mqt_status mqt_keygen(uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                                     uint8_t secret_key[MQT_SECRET_KEY_BYTES],
+                                     const mqt_entropy *entropy, mqt_keygen_workspace *work)
+    MQT_SET_LINK(keygen);
+
+/* Checks a standard secret key and splits it into shares. It handles the key in the clear. */
+MQT_MUST_CHECK mqt_status mqt_key_import(mqt_key *key, const uint8_t *secret_key, size_t length,
+                                         const mqt_entropy *entropy) MQT_LINK(key_import);
+
+void mqt_key_wipe(mqt_key *key) MQT_LINK(key_wipe);
+
+/* ---- Signing ---- */
+
+/* The public polynomials a, expanded from their seed. It holds no secret and no pointer. */
+typedef struct {
+    MQT_OPAQUE(MQT_EXPANDED_A_BYTES);
+} mqt_expanded_a;
+
+typedef struct {
+    MQT_OPAQUE(MQT_ATTEMPT_WORKSPACE_BYTES);
+} mqt_attempt_workspace;
+
+typedef struct {
+    mqt_expanded_a a;
+    mqt_attempt_workspace attempt;
+} mqt_sign_workspace;
+
+/* What one signing cost. Both numbers are public. */
+typedef struct {
+    uint32_t attempts;
+    uint32_t random_words; /* every 32-bit word handed out: masks, y and seeds */
+} mqt_sign_report;
+
+/* Where a masked signer takes y from. */
+typedef struct mqt_sampler mqt_sampler;
+
+/* Start from all zeros, or pass NULL, for the defaults. */
+typedef struct {
+    const mqt_sampler *sampler; /* NULL: y is drawn directly as shares. Ignored at order 0 */
+    mqt_sign_report *report;    /* filled in on success */
+} mqt_sign_options;
+
+/* The signature may overlap the message. After any error the key still signs. */
+MQT_MUST_CHECK mqt_status mqt_sign(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *message,
+                                   size_t length, mqt_key *key, const mqt_entropy *entropy,
+                                   mqt_sign_workspace *work) MQT_LINK(sign);
+MQT_MUST_CHECK mqt_status mqt_sign_digest(uint8_t signature[MQT_SIGNATURE_BYTES],
+                                          const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
+                                          const mqt_entropy *entropy,
+                                          const mqt_sign_options *options, mqt_sign_workspace *work)
+    MQT_LINK(sign_digest);
+
+/* A device that signs often can expand a once, and keep it in RAM or flash. */
+MQT_MUST_CHECK mqt_status mqt_expand_a(mqt_expanded_a *a, const mqt_key *key) MQT_LINK(expand_a);
+MQT_MUST_CHECK mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
+                                            const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
+                                            const mqt_expanded_a *a, const mqt_entropy *entropy,
+                                            const mqt_sign_options *options,
+                                            mqt_attempt_workspace *work) MQT_LINK(sign_expanded);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
