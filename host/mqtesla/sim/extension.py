@@ -1,0 +1,64 @@
+"""Compiles C hooks against Unicorn's wheel on this machine, and loads them.
+
+Unicorn's engine is under the GPL, so the hooks ship as source and never as a binary.
+"""
+
+import ctypes
+import hashlib
+import os
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import unicorn
+from unicorn import arm_const
+
+_UNICORN = Path(unicorn.__file__).parent
+
+
+class CompileError(RuntimeError):
+    """The host's C compiler is missing, or refused the hooks."""
+
+
+def load(name: str, sources: Sequence[Path], flags: Sequence[str] = ()) -> ctypes.CDLL:
+    """Builds `sources` (.c files and their headers) once per content, in the user's cache."""
+    (engine,) = (_UNICORN / "lib").glob("libunicorn.*2*")
+    command = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", "-O2", "-shared", "-fPIC"]
+    command += [*flags, f"-I{_UNICORN / 'include'}"]
+    digest = hashlib.sha256(repr([command, unicorn.__version__]).encode())
+    for source in sources:
+        digest.update(source.read_bytes())
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mqtesla"
+    library = cache / f"{name}-{digest.hexdigest()[:16]}.so"
+    if not library.exists():
+        command += [str(source) for source in sources if source.suffix == ".c"]
+        _compile([*command, str(engine), f"-Wl,-rpath,{engine.parent}"], library)
+    return ctypes.CDLL(str(library))
+
+
+def _compile(command: list[str], library: Path) -> None:
+    try:
+        library.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
+            built = Path(scratch) / library.name
+            subprocess.run([*command, "-o", built], capture_output=True, text=True, check=True)
+            built.replace(library)
+    except OSError as error:
+        raise CompileError(f"cannot compile the emulator's hooks: {error}") from error
+    except subprocess.CalledProcessError as error:
+        raise CompileError(f"cannot compile the emulator's hooks:\n{error.stderr}") from error
+
+
+def cortex_m4() -> unicorn.Uc:
+    """A bare Cortex-M4. UC_MODE_MCLASS would force a Cortex-M33."""
+    engine = unicorn.Uc(unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB)
+    engine.ctl_set_cpu_model(arm_const.UC_CPU_ARM_CORTEX_M4)
+    return engine
+
+
+def handle(engine: unicorn.Uc) -> ctypes.c_void_p:
+    """The engine's `uc_engine *`, for a C hook."""
+    pointer: ctypes.c_void_p = engine._uch
+    return pointer
