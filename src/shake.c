@@ -1,0 +1,69 @@
+#include "shake.h"
+
+#include "wipe.h"
+
+#define SHAKE_SUFFIX 0x1f
+#define CSHAKE_SUFFIX 0x04
+
+void mqt_shake_init(mqt_shake *shake, unsigned rate) {
+    mqt_wipe(shake, sizeof *shake);
+    shake->rate = rate;
+    shake->suffix = SHAKE_SUFFIX;
+}
+
+void mqt_cshake_init(mqt_shake *shake, unsigned rate, uint16_t domain) {
+    /* left_encode of the rate, of the name's 0 bits and of the string's 16 bits; the string. */
+    const uint8_t header[8] = {
+        1, (uint8_t)rate, 1, 0, 1, 16, (uint8_t)domain, (uint8_t)(domain >> 8)};
+    mqt_shake_init(shake, rate);
+    shake->suffix = CSHAKE_SUFFIX;
+    mqt_keccak_xor_lanes(shake->keccak.lanes, header, 1);
+    mqt_keccak_permute(&shake->keccak);
+}
+
+static size_t fitting_block(const mqt_shake *shake, size_t length) {
+    size_t room = shake->rate - shake->position;
+    return length < room ? length : room;
+}
+
+static void next_block(mqt_shake *shake) {
+    mqt_keccak_permute(&shake->keccak);
+    shake->position = 0;
+}
+
+void mqt_shake_absorb(mqt_shake *shake, const uint8_t *in, size_t length) {
+    while (length > 0) {
+        size_t piece = fitting_block(shake, length);
+        mqt_keccak_xor_bytes(&shake->keccak, shake->position, in, piece);
+        shake->position += (uint32_t)piece;
+        in += piece;
+        length -= piece;
+        if (shake->position == shake->rate) {
+            next_block(shake);
+        }
+    }
+}
+
+static void pad(mqt_shake *shake) {
+    static const uint8_t last_lane[8] = {[7] = 0x80};
+    mqt_keccak_xor_bytes(&shake->keccak, shake->position, &shake->suffix, 1);
+    mqt_keccak_xor_lanes(&shake->keccak.lanes[shake->rate / 8 - 1], last_lane, 1);
+    shake->suffix = 0;
+    shake->position = shake->rate;
+}
+
+void mqt_shake_squeeze(uint8_t *out, size_t length, mqt_shake *shake) {
+    if (shake->suffix != 0) {
+        pad(shake);
+    }
+    while (length > 0) {
+        if (shake->position == shake->rate) {
+            next_block(shake);
+        }
+        size_t piece = fitting_block(shake, length);
+        mqt_keccak_read_bytes(out, &shake->keccak, shake->position, piece);
+        shake->position += (uint32_t)piece;
+        out += piece;
+        length -= piece;
+    }
+}

@@ -1,0 +1,18 @@
+#include "wipe.h"
+
+#include <string.h>
+
+#include "backend.h"
+
+#if !MQT_CORTEX_M4
+void mqt_wipe(void *memory, size_t length) {
+    memset(memory, 0, length);
+    __asm__ volatile("" : : "r"(memory) : "memory");
+}
+#endif
+
+/* Inlining would put the array in the caller's frame, and AddressSanitizer off the stack. */
+__attribute__((noinline, no_sanitize_address)) void mqt_wipe_stack(void) {
+    uint64_t below[MQT_WIPED_STACK_BYTES / sizeof(uint64_t)];
+    mqt_wipe(below, sizeof below);
+}

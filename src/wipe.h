@@ -1,0 +1,39 @@
+/* Erasing secrets, hiding them from the optimiser, and declaring them public. */
+#ifndef MQT_WIPE_H
+#define MQT_WIPE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef MQT_VALGRIND
+#include <valgrind/memcheck.h>
+#endif
+
+/* Must cover the deepest call below a public function. 64-bit frames are much larger. */
+#ifndef MQT_WIPED_STACK_BYTES
+#define MQT_WIPED_STACK_BYTES (sizeof(void *) > 4 ? 8192 : 2048)
+#endif
+
+/* Writes zeros, even if nothing reads them afterwards. Any alignment. */
+void mqt_wipe(void *memory, size_t length);
+
+/* Zeroes MQT_WIPED_STACK_BYTES below the caller's frame, where its callees kept their locals. */
+void mqt_wipe_stack(void);
+
+/* Returns `value`. The compiler cannot see that, so it cannot turn a mask into a branch. */
+static inline uint32_t mqt_value_barrier(uint32_t value) {
+    __asm__ volatile("" : "+r"(value));
+    return value;
+}
+
+/* From here on these bytes may steer branches and addresses. Say why beside each call. */
+static inline void mqt_declassify(const void *memory, size_t length) {
+#ifdef MQT_VALGRIND
+    (void)VALGRIND_MAKE_MEM_DEFINED(memory, length);
+#else
+    (void)memory;
+    (void)length;
+#endif
+}
+
+#endif
