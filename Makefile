@@ -1,0 +1,51 @@
+# `make help` lists the goals: every rule here or in mk/ that has a `##` comment.
+
+.DEFAULT_GOAL := help
+MAKEFLAGS += --no-print-directory
+
+# A file of mk/ that describes no goal is a build of its own, run with `make -f`.
+include mk/setup.mk
+GOAL_PATTERN := ^[a-z0-9-]+:.* \#\# 
+include $(filter-out mk/setup.mk,$(shell grep -lE '$(GOAL_PATTERN)' mk/*.mk))
+
+# $(call option,--name,VARIABLE) passes a variable on to the tool, if it was given.
+option = $(if $($2),$1 '$($2)')
+BUILD_OPTIONS = $(call option,--board,PLATFORM) $(call option,--clock,CLOCK) \
+                $(call option,--masks,MASKS)
+PYTEST = $(VENV)/bin/pytest --numprocesses auto --dist worksteal --quiet
+
+.PHONY: help bench test test-long lib firmware clean
+
+bench: setup ## print what signing costs at each order
+	@$(TOOL) bench $(call option,--sets,SET) $(call option,--orders,ORDER) \
+	    $(call option,--target,TARGET) $(call option,--port,PORT) $(BUILD_OPTIONS) $(ARGS)
+
+test: setup ## run the tests
+	@$(PYTEST) $(ARGS)
+
+test-long: setup ## run the long tests, among them 10,000 masked sign-and-verify rounds a set
+	@$(PYTEST) -m long $(ARGS)
+
+ARM_TOOLS = $(if $(filter-out native,$(PLATFORM)),\
+              arm-none-eabi-gcc:gcc-arm-none-eabi newlib:libnewlib-arm-none-eabi)
+
+lib: ## build libmqtesla.a and print its path
+	$(call need,$(ARM_TOOLS))
+	@$(MAKE) -f mk/firmware.mk library
+
+firmware: ## build the firmware (KIND=release or test) and print its path and its library's
+	$(call need,$(ARM_TOOLS))
+	@$(MAKE) -f mk/firmware.mk firmware
+
+clean: ## remove everything that was compiled
+	rm -rf build dist
+
+help: ## list the goals and variables
+	@awk -F ':.* ## ' '/$(GOAL_PATTERN)/ { printf "  make %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@printf '%s\n' '' \
+	    '  SET       I-pow2, III-pow2, I, III, III-size, p-I (default) or p-III' \
+	    '  ORDER     masking order, 0 to 7 (default 1); for bench also a range, such as 0-5' \
+	    '  TARGET    native, qemu, sim or board' \
+	    '  PLATFORM  native, mps2-an386, stm32f4discovery, nucleo-l4r5zi or cw308-stm32f4' \
+	    '  CLOCK     CPU clock in MHz        MASKS  chacha or hardware        PORT  serial port' \
+	    '  ARGS      more options for the tool or for pytest'

@@ -1,0 +1,98 @@
+"""Builds firmware with mk/firmware.mk.
+
+make runs in a mirror of the sources, which is brought up to date by content. So a file's date
+never hides a change, the sources may be read-only, and no path that make sees holds a space.
+"""
+
+import hashlib
+import os
+import re
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+
+from mqtesla import paths, programs
+from mqtesla.config import Config
+from mqtesla.errors import DoesNotFitError, InputError, ToolError
+
+SOURCE_FOLDERS = ("src", "platform", "mk")
+_OUT_OF_MEMORY = re.compile(r"region `\w+' overflowed by \d+ bytes|[^:\n]*(?:does|will) not fit.*")
+
+
+@dataclass(frozen=True)
+class Firmware:
+    """The files of one build."""
+
+    config: Config
+    elf: Path
+    library: Path
+    tree: Path  # the mirror: debug information names files relative to it
+
+    @property
+    def bin(self) -> Path:
+        """The flash image. A native build has none."""
+        return self.elf.with_suffix(".bin")
+
+    @property
+    def map(self) -> Path:
+        return self.elf.with_suffix(".map")
+
+
+def build(config: Config, sources: Path = paths.SOURCE_TREE) -> Firmware:
+    """Builds what is out of date. `sources` may be an edited copy of src/, platform/ and mk/."""
+    tree = mirror(sources)
+    elf, library = make(config, "firmware", tree)
+    return Firmware(config, elf, library, tree)
+
+
+def make(config: Config, goal: str, tree: Path, makefile: str = "mk/firmware.mk") -> list[Path]:
+    """Makes a goal in a mirror and returns the paths that it prints, one a line."""
+    programs.require(config.cc.split()[0])
+    variables = {"ROOT": ".", "BUILD": "build", **config.make_variables()}
+    command = [programs.require("make"), "-s", f"-j{os.cpu_count()}", "-f", makefile, goal]
+    command += [f"{name}={value}" for name, value in variables.items()]
+    # An outer make's variables, such as CLOCK, must not reach this one.
+    environment = {name: os.environ[name] for name in ("PATH", "TMPDIR") if name in os.environ}
+    # One lock covers all that shares a folder of library objects.
+    with FileLock(tree / f"{config.set}-{config.order}-{config.is_native}.lock"):
+        made = subprocess.run(command, cwd=tree, env=environment, capture_output=True, text=True)
+    if made.returncode == 0:
+        return [tree / line for line in made.stdout.splitlines()]
+    what = f"{config.set} at order {config.order}"
+    if reasons := _OUT_OF_MEMORY.findall(made.stderr):
+        message = f"{what} does not fit {config.board}: {reasons[-1].strip()}"
+        raise DoesNotFitError(message, made.stderr)
+    if refusal := re.search(r"^\S+\.mk:\d+: \*\*\* (.*)\.  Stop\.", made.stderr, re.MULTILINE):
+        raise InputError(refusal[1])
+    raise ToolError(f"building {what} for {config.board} failed:\n{made.stderr.strip()}")
+
+
+def mirror(sources: Path = paths.SOURCE_TREE) -> Path:
+    """Copies changed source files to the build folder, drops deleted ones, returns the copy."""
+    name = hashlib.sha256(os.fsencode(sources.resolve())).hexdigest()[:12]
+    tree = paths.build_root() / f"tree-{name}"
+    tree.mkdir(exist_ok=True)
+    with FileLock(tree / "mirror.lock"):
+        wanted, present = _source_files(sources), _source_files(tree)
+        for gone in present - wanted:
+            (tree / gone).unlink()
+        for file in wanted:
+            content = (sources / file).read_bytes()
+            if file not in present or (tree / file).read_bytes() != content:
+                (tree / file).parent.mkdir(parents=True, exist_ok=True)
+                (tree / file).write_bytes(content)
+    return tree
+
+
+def compiler_version(config: Config) -> str:
+    command = [*shlex.split(config.cc), "--version"]
+    programs.require(command[0])
+    return subprocess.run(command, capture_output=True, text=True).stdout.partition("\n")[0]
+
+
+def _source_files(root: Path) -> set[Path]:
+    found = (path for folder in SOURCE_FOLDERS for path in (root / folder).rglob("*"))
+    return {path.relative_to(root) for path in found if path.is_file()}

@@ -1,0 +1,82 @@
+"""Everything that decides which firmware is built."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from mqtesla.errors import InputError
+from mqtesla.sets import SETS, ParameterSet, find_set
+
+DEFAULT_SET = "p-I"
+DEFAULT_ORDER = 1
+ORDERS = range(8)
+BOARDS = ("native", "mps2-an386", "stm32f4discovery", "nucleo-l4r5zi", "cw308-stm32f4")
+BUILDS = ("release", "test")
+MASKS = ("chacha", "hardware")
+FLOAT_ABIS = ("hard", "soft")
+
+
+def check_choice(what: str, value: object, choices: Collection[object]) -> None:
+    if value not in choices:
+        raise InputError(f"unknown {what} {value!r}; choose from {', '.join(map(str, choices))}")
+
+
+@dataclass(frozen=True)
+class Config:
+    """One firmware. Derive others with `dataclasses.replace`."""
+
+    set: str = DEFAULT_SET
+    order: int = DEFAULT_ORDER
+    board: str = "native"
+    build: str = "release"  # "test" adds seeding, y injection and gadget timing
+    clock_mhz: int | None = None  # None: the board's benchmark clock
+    masks: str = "chacha"
+    # A built libopencm3, to drive an STM32 board in place of the register-level driver.
+    opencm3_dir: str | None = field(default_factory=lambda: os.environ.get("OPENCM3_DIR") or None)
+    compiler: str | None = None  # None: cc, or arm-none-eabi-gcc
+    optimisation: str = "-O2"
+    cflags: str = ""
+    float_abi: str = "hard"
+    portable: bool = False  # C in place of the Cortex-M4 assembly
+    sanitize: bool = False  # ASan and UBSan; native only
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "set", find_set(self.set).name)
+        check_choice("order", self.order, ORDERS)
+        check_choice("board", self.board, BOARDS)
+        check_choice("build", self.build, BUILDS)
+        check_choice("source of masks", self.masks, MASKS)
+        check_choice("float ABI", self.float_abi, FLOAT_ABIS)
+
+    @property
+    def parameters(self) -> ParameterSet:
+        return SETS[self.set]
+
+    @property
+    def is_native(self) -> bool:
+        return self.board == "native"
+
+    @property
+    def cc(self) -> str:
+        """The compiler's command line."""
+        return self.compiler or ("cc" if self.is_native else "arm-none-eabi-gcc")
+
+    def make_variables(self) -> dict[str, str]:
+        """As mk/library.mk and mk/firmware.mk name them."""
+        variables = {
+            "SET": self.set,
+            "ORDER": str(self.order),
+            "PLATFORM": self.board,
+            "KIND": self.build,
+            "MASKS": self.masks,
+            "OPENCM3_DIR": os.path.abspath(self.opencm3_dir) if self.opencm3_dir else "",
+            "TARGET_CC": self.cc,
+            "OPT": self.optimisation,
+            "EXTRA_CFLAGS": self.cflags,
+            "FLOAT_ABI": self.float_abi,
+            "PORTABLE": str(int(self.portable)),
+            "SANITIZE": str(int(self.sanitize)),
+        }
+        if self.clock_mhz is not None:
+            variables["CLOCK"] = str(self.clock_mhz)
+        return variables

@@ -1,0 +1,84 @@
+"""Reading users' files, and writing results whole or not at all."""
+
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from mqtesla.errors import InputError
+
+PIECE_BYTES = 1 << 20
+STANDARD_STREAM = Path("-")
+
+
+@contextmanager
+def _naming(verb: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {verb} {path}: {error.strerror}") from error
+
+
+def read(path: Path, limit: int = PIECE_BYTES) -> bytes:
+    """A whole file of at most `limit` bytes."""
+    with _naming("read", path), path.open("rb") as file:
+        data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{path} is too large: the limit is {limit} bytes")
+    return data
+
+
+def read_pieces(path: Path) -> Iterator[bytes]:
+    """A file of any size, or standard input for "-", in constant memory."""
+    source = sys.stdin.fileno() if path == STANDARD_STREAM else path
+    with _naming("read", path), open(source, "rb", closefd=path != STANDARD_STREAM) as file:
+        while piece := file.read(PIECE_BYTES):
+            yield piece
+
+
+def check_output(path: Path, *, overwrite: bool = True) -> None:
+    """Fails now, before the work, where `write` would fail after it."""
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not overwrite and os.path.lexists(path):
+        raise InputError(f"{path} exists; --force overwrites it")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if _is_stream(path) else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied")
+
+
+def check_distinct(files: dict[str, Path | None]) -> None:
+    """Refuses one file in two roles, which would destroy one of them."""
+    roles: dict[str, str] = {}
+    for role, path in files.items():
+        if path is not None and (other := roles.setdefault(os.path.realpath(path), role)) != role:
+            raise InputError(f"{path} is both {other} and {role}")
+
+
+def write(path: Path, data: bytes, *, secret: bool = False, overwrite: bool = True) -> None:
+    """Writes atomically. A secret has mode 0600 from its first byte."""
+    check_output(path, overwrite=overwrite)
+    with _naming("write", path):
+        if _is_stream(path):
+            path.write_bytes(data)
+            return
+        final = Path(os.path.realpath(path))
+        temporary = final.with_name(f".mqtesla-{secrets.token_hex(6)}")
+        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
+        try:
+            with open(os.open(temporary, flags, 0o600 if secret else 0o666), "wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            # Unlike a rename, a link fails if another process made the file meanwhile.
+            (os.replace if overwrite else os.link)(temporary, final)
+        finally:
+            temporary.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/stdout, which must be written and not replaced."""
+    return path.exists() and not path.is_file()

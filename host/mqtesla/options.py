@@ -1,0 +1,105 @@
+"""The options that commands share, and what they mean."""
+
+import argparse
+from typing import TYPE_CHECKING, TypeAlias
+
+from mqtesla import targets
+from mqtesla.config import BOARDS, DEFAULT_ORDER, DEFAULT_SET, FLOAT_ABIS, MASKS, ORDERS, Config
+from mqtesla.sets import SETS
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = argparse._SubParsersAction[argparse.ArgumentParser]
+else:
+    Commands = argparse._SubParsersAction
+
+
+def add_command(
+    commands: Commands, name: str, summary: str, examples: list[str]
+) -> argparse.ArgumentParser:
+    """`examples` are command lines without the leading "mqtesla"."""
+    return commands.add_parser(
+        name,
+        help=summary,
+        description=f"{summary[0].upper()}{summary[1:]}.",
+        epilog="examples:\n" + "\n".join(f"  mqtesla {example}" for example in examples),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+
+
+def positive(text: str) -> int:
+    """An argparse type."""
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of at least 1")
+    return int(text)
+
+
+def order(text: str) -> int:
+    """An argparse type."""
+    if not text.strip().isdecimal() or int(text) not in ORDERS:
+        valid = ", ".join(map(str, ORDERS))
+        raise argparse.ArgumentTypeError(f"unknown order {text!r}; the orders are {valid}")
+    return int(text)
+
+
+def add_set_and_order(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set", default=DEFAULT_SET, help=f"one of {', '.join(SETS)} (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--order",
+        type=order,
+        default=DEFAULT_ORDER,
+        metavar="N",
+        help=f"masking order, 0 (unmasked) to {ORDERS[-1]} (default: %(default)s)",
+    )
+
+
+def add_target(parser: argparse.ArgumentParser, default: str = "native") -> None:
+    group = parser.add_argument_group("where it runs")
+    group.add_argument(
+        "--target", choices=targets.names(), default=default, help="default: %(default)s"
+    )
+    group.add_argument("--board", choices=BOARDS, help="default: the target's first board")
+    group.add_argument("--port", help="the serial port of --target board")
+
+
+def add_build(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("how it is built")
+    group.add_argument("--clock", type=positive, metavar="MHZ", help="a board's CPU clock")
+    group.add_argument(
+        "--masks", choices=MASKS, default=Config.masks, help="their source (default: %(default)s)"
+    )
+    group.add_argument("--cc", metavar="COMMAND", help="the compiler")
+    group.add_argument(
+        "--opt", choices=["s", "1", "2", "3"], default="2", help="-O level (default: %(default)s)"
+    )
+    group.add_argument("--cflags", default="", metavar="FLAGS", help="more flags: --cflags='-fx'")
+    group.add_argument(
+        "--float-abi", choices=FLOAT_ABIS, default=Config.float_abi, help="default: %(default)s"
+    )
+    group.add_argument("--portable", action="store_true", help="C in place of the assembly")
+
+
+def add_shared(parser: argparse.ArgumentParser) -> None:
+    add_set_and_order(parser)
+    add_target(parser)
+    add_build(parser)
+
+
+def config_from(
+    args: argparse.Namespace, build: str = "release", board: str | None = None
+) -> Config:
+    """Needs `add_build`, and `add_target` unless `board` is given."""
+    return Config(
+        set=getattr(args, "set", DEFAULT_SET),
+        order=getattr(args, "order", DEFAULT_ORDER),
+        board=board or targets.find(args.target).choose_board(args.board),
+        build=build,
+        clock_mhz=args.clock,
+        masks=args.masks,
+        compiler=args.cc,
+        optimisation=f"-O{args.opt}",
+        cflags=args.cflags,
+        float_abi=args.float_abi,
+        portable=args.portable,
+    )

@@ -1,0 +1,18 @@
+"""Where the C sources are, and where builds go."""
+
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (_PACKAGE / "tree").is_dir()
+
+# Holds src/, platform/ and mk/: inside the package when installed, else the checkout.
+SOURCE_TREE = _PACKAGE / "tree" if INSTALLED else _PACKAGE.parent.parent
+
+
+def build_root() -> Path:
+    """The folder for everything compiled. Deleting it loses only time."""
+    root = platformdirs.user_cache_path("mqtesla") if INSTALLED else SOURCE_TREE / "build"
+    root.mkdir(parents=True, exist_ok=True)
+    return root

@@ -1,0 +1,15 @@
+"""The firmware as a process on this computer."""
+
+from contextlib import AbstractContextManager
+
+from mqtesla.builder import Firmware
+from mqtesla.link import Link
+from mqtesla.targets import Target
+from mqtesla.targets._process import running
+
+
+def launch(firmware: Firmware, _port: str | None) -> AbstractContextManager[Link]:
+    return running("the native firmware", [str(firmware.elf)], firmware.tree)
+
+
+TARGET = Target("native", ("native",), launch)

@@ -1,0 +1,52 @@
+# Builds one firmware and prints the paths of its ELF file and of its library:
+#   make -f mk/firmware.mk [SET= ORDER= PLATFORM= KIND=release|test CLOCK= MASKS=]
+#
+# platform/$(PLATFORM)/board.mk says what the board adds:
+#   BOARD_SOURCES    .c and .S files, relative to ROOT
+#   BOARD_CFLAGS     for those and for platform/firmware; never for the library
+#   BOARD_LDFLAGS, BOARD_LDLIBS
+#   BOARD_LINK_DEPS  files that the link reads, such as linker scripts
+
+ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/..)
+.DEFAULT_GOAL := firmware
+include $(ROOT)/mk/library.mk
+include $(ROOT)/platform/$(PLATFORM)/board.mk
+
+KIND ?= release
+$(call one_of,KIND,release test)
+
+sources_in = $(sort $(patsubst $(ROOT)/%,%,$(wildcard \
+    $(foreach dir,$1,$(addprefix $(ROOT)/$(dir)/,$(LIBRARY_PATTERNS))))))
+
+FIRMWARE_SOURCES := $(call sources_in,platform/firmware platform/firmware/$(KIND)) $(BOARD_SOURCES)
+ifeq ($(KIND),test)
+FIRMWARE_SOURCES += $(if $(filter-out 0,$(ORDER)),$(call sources_in,platform/cases))
+endif
+FIRMWARE_CFLAGS := $(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform $(BOARD_CFLAGS)
+
+# As for the library, other flags or sources get another folder.
+FIRMWARE_HASH := $(firstword $(shell echo '$(subst ',,$(FIRMWARE_SOURCES) $(BOARD_CFLAGS) \
+                   $(BOARD_LDFLAGS) $(BOARD_LDLIBS))' | cksum))
+FIRMWARE_OUT := $(OUT)/$(PLATFORM)-$(KIND)-$(FIRMWARE_HASH)
+FIRMWARE_OBJECTS := $(FIRMWARE_SOURCES:%=$(FIRMWARE_OUT)/%.o)
+ELF := $(FIRMWARE_OUT)/firmware.elf
+
+$(FIRMWARE_OUT)/platform/%.o: $(ROOT)/platform/% $(ROOT)/mk/firmware.mk
+	@mkdir -p $(@D)
+	@$(TARGET_CC) $(FIRMWARE_CFLAGS) -MMD -MP -c $< -o $@
+
+$(ELF): $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LINK_DEPS)
+	@$(TARGET_CC) $(TARGET_CFLAGS) $(BOARD_LDFLAGS) $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LDLIBS) \
+	    $(if $(filter cortex-m4,$(ARCH)),-Xlinker --gc-sections -Xlinker -Map=$(@:.elf=.map)) -o $@
+
+%.bin: %.elf
+	@$(CROSS)objcopy -O binary $< $@
+
+.PHONY: firmware library
+firmware: $(ELF) $(if $(filter cortex-m4,$(ARCH)),$(ELF:.elf=.bin))
+	@printf '%s\n' $(ELF) $(LIBRARY)
+
+library: $(LIBRARY)
+	@echo $(LIBRARY)
+
+-include $(FIRMWARE_OBJECTS:.o=.d)

@@ -1,0 +1,20 @@
+# The virtual environment and the system's tools. Other goals depend on `setup` or `$(TOOL)`.
+
+PYTHON ?= python3
+VENV := .venv
+TOOL := $(VENV)/bin/mqtesla
+
+# $(call need,PROGRAM:PACKAGE ...) installs what is missing, or names it.
+need = @sh mk/need.sh $1
+
+.PHONY: setup
+setup: $(TOOL) ## install the ARM toolchain, QEMU and the mqtesla tool, where missing
+	$(call need,arm-none-eabi-gcc:gcc-arm-none-eabi newlib:libnewlib-arm-none-eabi \
+	    qemu-system-arm:qemu-system-arm cc:gcc libc:libc6-dev)
+
+$(TOOL): pyproject.toml
+	$(call need,$(PYTHON):python3 venv:python3-venv)
+	@echo "Installing the mqtesla tool and its Python dependencies into $(VENV)" >&2
+	@$(PYTHON) -m venv $(VENV)
+	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+	@touch $@
