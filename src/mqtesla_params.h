@@ -24,6 +24,7 @@
  * DIGEST_BYTES     the message digest G(m)
  * KEY_HASH_BYTES   g, the digest of the public key that the final sets bind into c
  * S_BITS, T_BITS   packed width of a coefficient of s or e, and of t
+ * GEN_A_BLOCKS     blocks that GenA reads before it moves to the next domain (prime Q)
  */
 #if MQT_SET == MQT_SET_I_POW2
 #define MQT_SET_NAME "I-pow2"
@@ -73,6 +74,7 @@
 #define MQT_KEY_HASH_BYTES 0
 #define MQT_S_BITS 9
 #define MQT_T_BITS 23
+#define MQT_GEN_A_BLOCKS 19
 #elif MQT_SET == MQT_SET_III
 #define MQT_SET_NAME "III"
 #define MQT_SET_TAG III
@@ -89,6 +91,7 @@
 #define MQT_KEY_HASH_BYTES 0
 #define MQT_S_BITS 9
 #define MQT_T_BITS 24
+#define MQT_GEN_A_BLOCKS 38
 #elif MQT_SET == MQT_SET_III_SIZE
 #define MQT_SET_NAME "III-size"
 #define MQT_SET_TAG IIIsize
@@ -105,6 +108,7 @@
 #define MQT_KEY_HASH_BYTES 0
 #define MQT_S_BITS 8
 #define MQT_T_BITS 23
+#define MQT_GEN_A_BLOCKS 38
 #elif MQT_SET == MQT_SET_P_I
 #define MQT_SET_NAME "p-I"
 #define MQT_SET_TAG pI
@@ -121,6 +125,7 @@
 #define MQT_KEY_HASH_BYTES 40
 #define MQT_S_BITS 8
 #define MQT_T_BITS 29
+#define MQT_GEN_A_BLOCKS 108
 #elif MQT_SET == MQT_SET_P_III
 #define MQT_SET_NAME "p-III"
 #define MQT_SET_TAG pIII
@@ -137,6 +142,7 @@
 #define MQT_KEY_HASH_BYTES 40
 #define MQT_S_BITS 8
 #define MQT_T_BITS 30
+#define MQT_GEN_A_BLOCKS 180
 #else
 #error "MQT_SET must be MQT_SET_ followed by I_POW2, III_POW2, I, III, III_SIZE, P_I or P_III"
 #endif

@@ -1,0 +1,51 @@
+/* The public start of every mqt_key, at any order. */
+#ifndef MQT_KEY_HEADER_H
+#define MQT_KEY_HEADER_H
+
+#include <stdint.h>
+#include <string.h>
+
+#include "mqtesla.h"
+#include "pack.h"
+#include "public_a.h"
+#include "wipe.h"
+
+/* Neither zeros nor a key of another set or order have this marker. */
+#define MQT_KEY_FILLED (0x6d71U << 16 | (unsigned)MQT_SET << 8 | (unsigned)MQT_ORDER)
+
+typedef struct {
+    uint32_t marker;
+    uint8_t seed_a[MQT_SEED_BYTES];
+    uint8_t key_hash[40]; /* g, in its first MQT_KEY_HASH_BYTES */
+} mqt_key_header;
+
+static inline const mqt_key_header *mqt_key_header_of(const mqt_key *key) {
+    return (const mqt_key_header *)(const void *)key->opaque;
+}
+
+/* Marks the key as filled. `key_hash` has MQT_KEY_HASH_BYTES. */
+static inline void mqt_key_header_fill(mqt_key_header *header, const uint8_t *seed_a,
+                                       const uint8_t *key_hash) {
+    *header = (mqt_key_header){.marker = MQT_KEY_FILLED};
+    memcpy(header->seed_a, seed_a, MQT_SEED_BYTES);
+    memcpy(header->key_hash, key_hash, MQT_KEY_HASH_BYTES);
+    mqt_declassify(header, sizeof *header); /* both follow from the public key */
+}
+
+static inline const mqt_public_a *mqt_public_a_of(const mqt_expanded_a *a) {
+    return (const mqt_public_a *)(const void *)a->opaque;
+}
+
+/* What mqt_sign_expanded checks first: MQT_OK, MQT_ERROR_NO_KEY or MQT_ERROR_WRONG_EXPANDED_A. */
+static inline mqt_status mqt_check_key_and_a(const mqt_key *key, const mqt_expanded_a *a) {
+    const mqt_key_header *header = mqt_key_header_of(key);
+    if (header->marker != MQT_KEY_FILLED) {
+        return MQT_ERROR_NO_KEY;
+    }
+    if (memcmp(header->seed_a, mqt_public_a_of(a)->seed, MQT_SEED_BYTES) != 0) {
+        return MQT_ERROR_WRONG_EXPANDED_A;
+    }
+    return MQT_OK;
+}
+
+#endif
