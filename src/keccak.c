@@ -3,18 +3,13 @@
 #include <string.h>
 
 #include "backend.h"
+#include "keccak_tables.h"
 
 #define LANE_BYTES 8
 
-static const uint64_t round_constants[MQT_KECCAK_ROUNDS] = {
-    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
-    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
-    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
-    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
-    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
-    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008};
-static const uint8_t rho[25] = {0,  1,  62, 28, 27, 36, 44, 6,  55, 20, 3,  10, 43,
-                                25, 39, 41, 45, 15, 21, 8,  18, 2,  61, 56, 14};
+#if !MQT_CORTEX_M4
+static const uint64_t round_constants[MQT_KECCAK_ROUNDS] = MQT_KECCAK_ROUND_CONSTANTS;
+static const uint8_t rho[MQT_KECCAK_LANES] = MQT_KECCAK_RHO;
 
 static uint64_t rotate_left(uint64_t lane, unsigned bits) {
     return lane << bits | lane >> (-bits & 63);
@@ -43,16 +38,26 @@ void mqt_keccak_permute(mqt_keccak *state) {
 }
 
 void mqt_keccak_xor_lanes(uint64_t *lanes, const uint8_t *in, size_t count) {
-    for (size_t i = 0; i < count * LANE_BYTES; i++) {
-        lanes[i / 8] ^= (uint64_t)in[i] << 8 * (i % 8);
+    for (size_t i = 0; i < count; i++, in += LANE_BYTES) {
+        uint64_t lane = 0;
+#pragma GCC unroll 8
+        for (unsigned j = 0; j < LANE_BYTES; j++) {
+            lane |= (uint64_t)in[j] << 8 * j;
+        }
+        lanes[i] ^= lane;
     }
 }
 
 void mqt_keccak_read_lanes(uint8_t *out, const uint64_t *lanes, size_t count) {
-    for (size_t i = 0; i < count * LANE_BYTES; i++) {
-        out[i] = (uint8_t)(lanes[i / 8] >> 8 * (i % 8));
+    for (size_t i = 0; i < count; i++, out += LANE_BYTES) {
+        uint64_t lane = lanes[i];
+#pragma GCC unroll 8
+        for (unsigned j = 0; j < LANE_BYTES; j++) {
+            out[j] = (uint8_t)(lane >> 8 * j);
+        }
     }
 }
+#endif
 
 /* The bytes to handle next: all the whole lanes, or else what lies within one lane. */
 static size_t next_piece(size_t offset, size_t length) {

@@ -9,10 +9,10 @@ void mqt_wipe(void *memory, size_t length) {
     memset(memory, 0, length);
     __asm__ volatile("" : : "r"(memory) : "memory");
 }
-#endif
 
 /* Inlining would put the array in the caller's frame, and AddressSanitizer off the stack. */
 __attribute__((noinline, no_sanitize_address)) void mqt_wipe_stack(void) {
     uint64_t below[MQT_WIPED_STACK_BYTES / sizeof(uint64_t)];
     mqt_wipe(below, sizeof below);
 }
+#endif

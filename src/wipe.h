@@ -2,16 +2,21 @@
 #ifndef MQT_WIPE_H
 #define MQT_WIPE_H
 
+/* Must cover the deepest call below a public function. 64-bit frames are much larger. */
+#ifndef MQT_WIPED_STACK_BYTES
+#if __SIZEOF_POINTER__ > 4
+#define MQT_WIPED_STACK_BYTES 8192
+#else
+#define MQT_WIPED_STACK_BYTES 2048
+#endif
+#endif
+
+#ifndef __ASSEMBLER__
 #include <stddef.h>
 #include <stdint.h>
 
 #ifdef MQT_VALGRIND
 #include <valgrind/memcheck.h>
-#endif
-
-/* Must cover the deepest call below a public function. 64-bit frames are much larger. */
-#ifndef MQT_WIPED_STACK_BYTES
-#define MQT_WIPED_STACK_BYTES (sizeof(void *) > 4 ? 8192 : 2048)
 #endif
 
 /* Writes zeros, even if nothing reads them afterwards. Any alignment. */
@@ -35,5 +40,6 @@ static inline void mqt_declassify(const void *memory, size_t length) {
     (void)length;
 #endif
 }
+#endif
 
 #endif

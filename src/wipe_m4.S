@@ -1,5 +1,6 @@
-/* mqt_wipe, 128 bytes in 10 instructions: the C library's memset may go byte by byte. */
+/* Wipes 128 bytes in 10 instructions: the C library's memset may go byte by byte. */
 #include "backend.h"
+#include "wipe.h"
 
 #if MQT_CORTEX_M4
     .syntax unified
@@ -49,4 +50,20 @@ mqt_wipe:
     pop {r4, r5}
     bx lr
     .size mqt_wipe, . - mqt_wipe
+
+/* Unlike a compiled frame, this one has no padding that would keep its old contents. */
+    .section .text.mqt_wipe_stack, "ax", %progbits
+    .global mqt_wipe_stack
+    .type mqt_wipe_stack, %function
+mqt_wipe_stack:
+    movs r0, #0
+    push {r0, lr}
+    movw r1, #MQT_WIPED_STACK_BYTES
+    sub sp, sp, r1
+    mov r0, sp
+    bl mqt_wipe
+    movw r1, #MQT_WIPED_STACK_BYTES
+    add sp, r1
+    pop {r12, pc}
+    .size mqt_wipe_stack, . - mqt_wipe_stack
 #endif

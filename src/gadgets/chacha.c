@@ -2,6 +2,7 @@
 
 #include "backend.h"
 
+#if !MQT_CORTEX_M4
 #define DOUBLE_ROUNDS 4
 
 static uint32_t rotate_left(uint32_t word, unsigned bits) {
@@ -50,3 +51,4 @@ void mqt_chacha8_blocks(uint32_t *out, const uint32_t key[MQT_CHACHA_KEY_WORDS],
         add_input(out, key, counter);
     }
 }
+#endif

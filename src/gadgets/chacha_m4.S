@@ -1,0 +1,123 @@
+/*
+ * ChaCha8 with its rotations left to the barrel shifter: a quarter round is 8 instructions.
+ *
+ * Row a is r0-r3, row b r4-r7, row d r10-r12 and lr. Half of row c is in r8 and r9, the other half
+ * on the stack. Between quarter rounds a word of b owes a left rotation by 7, one of d by 8.
+ * The loop holds half of the rounds, so that it fits the STM32F4's instruction cache of 1 KiB.
+ */
+#include "backend.h"
+
+#if MQT_CORTEX_M4
+    .syntax unified
+    .thumb
+
+    .equ ROW_C, 0                   @ the frame
+    .equ OUT, 16
+    .equ COUNTER, 20
+    .equ KEY, 24
+    .equ BLOCKS, 28
+
+    .macro quarter_round a, b, c, d
+    add \a, \a, \b, ror #32 - 7
+    eor \d, \a, \d, ror #32 - 8
+    add \c, \c, \d, ror #32 - 16
+    eor \b, \c, \b, ror #32 - 7
+    add \a, \a, \b, ror #32 - 12
+    eor \d, \a, \d, ror #32 - 16
+    add \c, \c, \d, ror #32 - 8
+    eor \b, \c, \b, ror #32 - 12
+    .endm
+
+    .macro double_round
+    quarter_round r0, r4, r8, r10
+    quarter_round r1, r5, r9, r11
+    strd r8, r9, [sp, #ROW_C]
+    ldrd r8, r9, [sp, #ROW_C + 8]
+    quarter_round r2, r6, r8, r12
+    quarter_round r3, r7, r9, lr
+    quarter_round r0, r5, r8, lr
+    quarter_round r1, r6, r9, r10
+    strd r8, r9, [sp, #ROW_C + 8]
+    ldrd r8, r9, [sp, #ROW_C]
+    quarter_round r2, r7, r8, r11
+    quarter_round r3, r4, r9, r12
+    .endm
+
+    .section .text.mqt_chacha8_blocks, "ax", %progbits
+    .balign 4
+constants:
+    .ascii "expand 32-byte k"
+
+    .global mqt_chacha8_blocks
+    .type mqt_chacha8_blocks, %function
+mqt_chacha8_blocks:
+    push {r1, r2, r4-r11, lr}
+    sub sp, #KEY
+    movs r3, #0
+    strd r0, r3, [sp, #OUT]
+    cmp r2, #0
+    beq .Ldone
+
+.Lblock:                            @ r1 key, r3 counter; the Z flag is clear
+    ldm r1, {r4-r11}
+    strd r10, r11, [sp, #ROW_C + 8]
+    .irp b, r4, r5, r6, r7
+    ror \b, \b, #7
+    .endr
+    ror r10, r3, #8
+    mov r11, #0
+    mov r12, r11
+    mov lr, r11
+    adr.w r0, constants
+    ldm r0, {r0-r3}
+
+1:  double_round                    @ no register is left to count with, so the Z flag does
+    double_round
+    beq 2f
+    cmp r0, r0
+    b 1b
+
+2:  strd r8, r9, [sp, #ROW_C]
+    ldrd r8, r9, [sp, #OUT]
+    add r10, r9, r10, ror #32 - 8
+    .irp d, r11, r12, lr
+    ror \d, \d, #32 - 8
+    .endr
+    add r9, r8, #48
+    stm r9, {r10-r12, lr}
+    adr.w r9, constants
+    ldm r9, {r9-r12}
+    add r0, r9
+    add r1, r10
+    add r2, r11
+    add r3, r12
+    ldr lr, [sp, #KEY]
+    ldm lr!, {r9-r12}
+    add r4, r9, r4, ror #32 - 7
+    add r5, r10, r5, ror #32 - 7
+    add r6, r11, r6, ror #32 - 7
+    add r7, r12, r7, ror #32 - 7
+    stm r8!, {r0-r7}
+    ldm lr, {r9-r12}
+    ldm sp, {r0-r7}                 @ row c, then the rest of the frame
+    add r0, r9
+    add r1, r10
+    add r2, r11
+    add r3, r12
+    stm r8, {r0-r3}
+    adds r4, #64
+    adds r3, r5, #1
+    strd r4, r3, [sp, #OUT]
+    mov r1, r6
+    cmp r3, r7
+    bne .Lblock
+
+.Ldone:
+    .irp scratch, r0, r1, r2, r12
+    mov \scratch, #0
+    .endr
+    stm sp, {r0-r2, r12}
+    add sp, #BLOCKS + 4
+    pop {r4-r11, pc}
+    .size mqt_chacha8_blocks, . - mqt_chacha8_blocks
+#endif

@@ -1,0 +1,64 @@
+/*
+ * Between bytes and bit-interleaved lanes.
+ *
+ * A bit's place in a pair of words is six binary digits, the first of which picks the word.
+ * Interleaving rotates these digits. Five exchanges of the first digit with each other one do
+ * that, at four instructions each, or two for the halfwords.
+ */
+#include "backend.h"
+
+#if MQT_CORTEX_M4
+    .syntax unified
+    .thumb
+
+/* Swaps the bits of `high` under `mask` with the bits of `low` that lie `distance` above. */
+    .macro exchange low, high, distance, mask
+    eor r5, \high, \low, lsr #\distance
+    and r5, r5, #\mask
+    eors \high, r5
+    eor \low, \low, r5, lsl #\distance
+    .endm
+
+/* r0 lanes, r1 bytes, r2 count. */
+    .section .text.mqt_keccak_xor_lanes, "ax", %progbits
+    .global mqt_keccak_xor_lanes
+    .type mqt_keccak_xor_lanes, %function
+mqt_keccak_xor_lanes:
+    push {r4, r5, lr}
+1:  ldr r4, [r1, #4]
+    ldr r5, [r1], #8
+    pkhbt r3, r5, r4, lsl #16
+    pkhtb r4, r4, r5, asr #16
+    exchange r3, r4, 8, 0x00ff00ff
+    exchange r3, r4, 4, 0x0f0f0f0f
+    exchange r3, r4, 2, 0x33333333
+    exchange r3, r4, 1, 0x55555555
+    ldm r0, {r5, r12}
+    eors r3, r5
+    eor r4, r4, r12
+    stm r0!, {r3, r4}
+    subs r2, #1
+    bne 1b
+    pop {r4, r5, pc}
+    .size mqt_keccak_xor_lanes, . - mqt_keccak_xor_lanes
+
+/* r0 bytes, r1 lanes, r2 count. */
+    .section .text.mqt_keccak_read_lanes, "ax", %progbits
+    .global mqt_keccak_read_lanes
+    .type mqt_keccak_read_lanes, %function
+mqt_keccak_read_lanes:
+    push {r4, r5, lr}
+1:  ldm r1!, {r3, r4}
+    exchange r3, r4, 1, 0x55555555
+    exchange r3, r4, 2, 0x33333333
+    exchange r3, r4, 4, 0x0f0f0f0f
+    exchange r3, r4, 8, 0x00ff00ff
+    pkhbt r5, r3, r4, lsl #16
+    pkhtb r4, r4, r3, asr #16
+    str r4, [r0, #4]
+    str r5, [r0], #8
+    subs r2, #1
+    bne 1b
+    pop {r4, r5, pc}
+    .size mqt_keccak_read_lanes, . - mqt_keccak_read_lanes
+#endif

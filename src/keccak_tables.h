@@ -1,0 +1,49 @@
+/* Constants of Keccak and cSHAKE. Generated from tools/keccak_constants.py. */
+#ifndef MQT_KECCAK_TABLES_H
+#define MQT_KECCAK_TABLES_H
+
+#include "backend.h"
+
+/* clang-format off */
+#define MQT_KECCAK_ROUND_CONSTANTS { \
+    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000, \
+    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009, \
+    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a, \
+    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003, \
+    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a, \
+    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008, \
+}
+
+#define MQT_KECCAK_RHO { \
+     0,  1, 62, 28, 27, \
+    36, 44,  6, 55, 20, \
+     3, 10, 43, 25, 39, \
+    41, 45, 15, 21,  8, \
+    18,  2, 61, 56, 14, \
+}
+
+/* The state of cSHAKE128 after its header for domain 0, in the backend's order of bits. */
+#if MQT_CORTEX_M4
+#define MQT_CSHAKE128_DOMAIN_0 { \
+    0x0c5f7d75a9e34cb6, 0x005edfcd7c9b7fdd, 0xb642290806dbfe56, 0x5469c2b8ad986137, \
+    0x912b6fb807f516a4, 0x68f4b8795c7ace5f, 0x9812257a4dd4b556, 0xad05baacba9858e4, \
+    0xe6926e0228ace36d, 0x06e46ad8c47b611b, 0x06360a0b63840c6e, 0x8667a6b60c801331, \
+    0x772311f1acd53c4e, 0x3924cbc54b0d70cf, 0xe85c49aa5c29b694, 0xf63d1f5d4d1fe55e, \
+    0x80e96867eb595678, 0xcbeae6358a26155f, 0xc7e5f2b2ca910851, 0xfd6bb8f21df123b8, \
+    0xf55c3ba8196bbe66, 0x2a838e0339270f82, 0x9d6e1c41e3dafa1c, 0x0c036726495c2b42, \
+    0xb7ce0927ff0ed24d, \
+}
+#else
+#define MQT_CSHAKE128_DOMAIN_0 { \
+    0x44e176af3af26f36, 0x155063edb7fff1f3, 0x8a3c714d5dd61194, 0x667169c2b4098f95, \
+    0x82175d9b29bece90, 0x39d0bf64dad43bd7, 0x92d153184d333b9c, 0xcde641629bc8dcb0, \
+    0xac68c6587cad1459, 0x5038bd653c89a3c5, 0x142d4a3800d814de, 0x8078682a892d8f29, \
+    0x6e7a591b0752ba56, 0x1ac70871b58af077, 0xb9d026e16596c998, 0xba790bf756bb33f6, \
+    0xd445b9c339943d6a, 0xe0ceac9ca9391b77, 0xf06ee923aa489b09, 0xabf37d8b8e85ef48, \
+    0xab6336e54fde9c94, 0x0dc9841f80fd400e, 0xd6a779ec57e42152, 0x10e1115a2c6f182c, \
+    0xdf7fa0fc5186187b, \
+}
+#endif
+/* clang-format on */
+
+#endif
