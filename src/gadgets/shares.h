@@ -1,0 +1,115 @@
+/*
+ * How secrets are shared, and the discipline that keeps shares apart once compiled.
+ *
+ * A word holds one share of one bit of 32 values, its lanes. Value c of a block of 32 is in lane
+ * MQT_LANE(c). Two shares of a value never meet in a word.
+ *
+ * 1. Only the kernels (kernels.h) hold two shares at once.
+ * 2. Anything else that loads a share is a function that is not inlined, sees one share index,
+ *    and ends in mqt_end_share(). Its callers pass pointers, never shares, so their registers
+ *    hold public values only.
+ * 3. A memory cell belongs to one share index. Scratch that serves several is zeroed in between.
+ *
+ * So whatever a register, bus or cell holds before and after a write has one share index, and the
+ * transition tells no more than one probe on that index.
+ */
+#ifndef MQT_GADGETS_SHARES_H
+#define MQT_GADGETS_SHARES_H
+
+#ifndef MQT_ORDER
+#define MQT_ORDER 1
+#endif
+
+#define MQT_SHARES (MQT_ORDER + 1)
+#define MQT_PAIRS(shares) ((shares) * ((shares)-1) / 2)
+#define MQT_LANES 32
+#define MQT_MAX_PLANES 32
+#define MQT_LANE(c) (8 * ((c)&3) + ((c) >> 2))
+
+#ifndef __ASSEMBLER__
+#include <stddef.h>
+#include <stdint.h>
+
+/* Linker names carry the order, so objects built for different orders fail to link. */
+#define MQT_ORDER_TEXT_(order) "__o" #order
+#define MQT_ORDER_TEXT(order) MQT_ORDER_TEXT_(order)
+#define MQT_ORDER_LINK(name) __asm__("mqt_" #name MQT_ORDER_TEXT(MQT_ORDER))
+
+/* Boolean shares of 32 values: bit i of a value is the XOR over u of its lane of share[u][i]. */
+typedef struct {
+    uint32_t share[MQT_SHARES][MQT_MAX_PLANES];
+} mqt_bool;
+
+/* The planes of an mqt_bool, from one of them up. */
+typedef struct {
+    uint32_t *first;
+} mqt_planes;
+
+/* Boolean shares stored tightly: share u is at words + u * stride. */
+typedef struct {
+    uint32_t *words;
+    size_t stride;
+} mqt_packed_bool;
+
+/* Arithmetic shares, one value a word: share u is at words + u * stride. */
+typedef struct {
+    uint32_t *words;
+    size_t stride;
+} mqt_arith;
+
+/* Arithmetic shares mod 2^16, two values a word: share u is at words + u * stride. */
+typedef struct {
+    uint32_t *words;
+    size_t stride;
+} mqt_arith16;
+
+static inline mqt_planes mqt_planes_at(mqt_bool *block, unsigned plane) {
+    return (mqt_planes){(uint32_t *)block->share + plane};
+}
+
+static inline uint32_t *mqt_planes_share(mqt_planes planes, size_t share) {
+    return planes.first + share * MQT_MAX_PLANES;
+}
+
+/* Marks a function of rule 2. */
+#define MQT_ONE_SHARE __attribute__((noinline))
+
+#ifdef __thumb2__
+#define MQT_CLEAR_REGISTERS_                                                                       \
+    "movs r0, #0\n movs r1, #0\n movs r2, #0\n movs r3, #0\n mov r12, r0\n mov lr, r0\n"
+#define MQT_CLEARED_ "r0", "r1", "r2", "r3", "r12", "lr", "cc", "memory"
+
+/* Zeroes the caller-saved registers and both data buses. Returning restores the other registers. */
+__attribute__((always_inline)) static inline void mqt_end_share(void) {
+    __asm__ volatile(MQT_CLEAR_REGISTERS_ "push {r0}\n pop {r0}" ::: MQT_CLEARED_);
+}
+
+/*
+ * The same after a call of an ordinary routine on one share, which may also have left it in the
+ * FPU's caller-saved registers and in 192 bytes of stack.
+ */
+__attribute__((always_inline)) static inline void mqt_end_share_call(void) {
+    __asm__ volatile(MQT_CLEAR_REGISTERS_ ".rept 8\n push {r0-r3, r12, lr}\n .endr\n"
+#ifdef __ARM_FP
+                                          "vldm sp, {s0-s15}\n"
+#endif
+                                          "ldr r0, [sp]\n add sp, #192" ::
+                                              :
+#ifdef __ARM_FP
+                     "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7",
+#endif
+                     MQT_CLEARED_);
+}
+#else
+/* Elsewhere only the order of the accesses is kept: transitions are not covered. */
+static inline void mqt_end_share(void) {
+    __asm__ volatile("" ::: "memory");
+}
+
+static inline void mqt_end_share_call(void) {
+    mqt_end_share();
+}
+#endif
+
+#endif
+#endif

@@ -1,0 +1,32 @@
+#include "stream.h"
+
+#include "chacha.h"
+#include "shares.h"
+#include "sharewise.h"
+
+void mqt_stream_batch(uint32_t out[MQT_BATCH_SPACE], uint32_t key[MQT_STREAM_KEY_WORDS]) {
+    mqt_chacha8_blocks(out, key, MQT_BATCH_SPACE / 16);
+    mqt_end_share();
+    mqt_share_copy(key, out + MQT_BATCH_WORDS, MQT_STREAM_KEY_WORDS);
+}
+
+void mqt_stream_start(mqt_stream *stream) {
+    stream->next = MQT_BATCH_WORDS;
+    stream->handed_out = 0;
+}
+
+void mqt_stream_read(mqt_stream *stream, uint32_t *out, size_t count) {
+    stream->handed_out += (uint32_t)count;
+    while (count > 0) {
+        if (stream->next == MQT_BATCH_WORDS) {
+            mqt_stream_batch(stream->batch, stream->key);
+            stream->next = 0;
+        }
+        const size_t left = MQT_BATCH_WORDS - stream->next;
+        const size_t piece = count < left ? count : left;
+        mqt_share_copy(out, stream->batch + stream->next, piece);
+        stream->next += (uint32_t)piece;
+        out += piece;
+        count -= piece;
+    }
+}
