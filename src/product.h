@@ -11,11 +11,9 @@
 #include <stdint.h>
 
 #include "mqtesla_params.h"
+#include "ntt.h"
 
 #define MQT_PRODUCT_STACK_BYTES 112
-
-/* A power of two has no NTT: its products are taken over the integers, by two helper primes. */
-#define MQT_NTT_PRIMES (MQT_Q_IS_POW2 ? 2 : 1)
 
 /* One a_i in the NTT domain. Every backend makes the same bytes. */
 typedef struct {
@@ -28,7 +26,8 @@ typedef struct {
 
 /*
  * Readies y, in place, for any number of products.
- * Prime Q: y is in [0, Q). Q a power of two: bits from log2(Q) up are ignored, and y is unchanged.
+ * Prime Q: y is in [0, Q), or above -Q in two's complement.
+ * Q a power of two: bits from log2(Q) up are ignored, and y is unchanged.
  */
 void mqt_product_prepare(uint32_t y[MQT_N]) MQT_SET_LINK(product_prepare);
 

@@ -1,0 +1,70 @@
+/*
+ * The negacyclic number-theoretic transform over one prime below 2^30, on signed values that are
+ * reduced only as far as 32 bits demand. Bounds are those of ntt_bounds.h. Backends agree mod the
+ * prime, but may choose different representatives.
+ */
+#ifndef MQT_NTT_H
+#define MQT_NTT_H
+
+#include <stdint.h>
+
+#include "mqtesla_params.h"
+#include "ntt_bounds.h"
+
+/* A power of two has no NTT: its products are taken over the integers, by two helper primes. */
+#define MQT_NTT_PRIMES (MQT_Q_IS_POW2 ? 2 : 1)
+
+/*
+ * A constant w, held as the fraction w / prime on 64 bits: high * 2^32 + (int32_t)low. The top word
+ * of x times that, mod 2^64, is the fractional part of x * w / prime, and times the prime it rounds
+ * to x * w mod prime, fully reduced, for any 32-bit x. This is Plantard's multiplication.
+ */
+typedef struct {
+    uint32_t low, high;
+} mqt_factor;
+
+/*
+ * Layers are taken in passes of two, from the widest; an odd layer joins the last pass. `twiddles`
+ * holds the roots pass by pass, within a pass block by block, and within a block layer by layer.
+ * ntt_m4.S relies on the order of the fields.
+ */
+typedef struct {
+    int32_t prime;
+    int32_t reciprocal;  /* 2^32 / prime, rounded */
+    uint32_t montgomery; /* -1 / prime mod 2^32 */
+    mqt_factor scale;    /* 2^32 / N; for a helper prime, divided by the other one too */
+    mqt_factor twiddles[MQT_N - 1];
+} mqt_modulus;
+
+extern const mqt_modulus mqt_moduli[MQT_NTT_PRIMES] MQT_SET_LINK(moduli);
+
+/* x / 2^32 mod prime, at most |x| / 2^32 + prime / 2 in magnitude. */
+static inline int32_t mqt_montgomery_reduce(int64_t x, int32_t prime, uint32_t montgomery) {
+    int32_t multiple = (int32_t)((uint32_t)x * montgomery);
+    return (int32_t)((x + (int64_t)multiple * prime) >> 32);
+}
+
+/* x * y / 2^32, rounded: one SMMULR. */
+static inline int32_t mqt_high_product(int32_t x, int32_t y) {
+    return (int32_t)(((int64_t)x * y + 0x80000000) >> 32);
+}
+
+/* x mod prime, within the REDUCED bound. */
+static inline int32_t mqt_barrett_reduce(int32_t x, int32_t prime, int32_t reciprocal) {
+    return (int32_t)((uint32_t)x - (uint32_t)mqt_high_product(x, reciprocal) * (uint32_t)prime);
+}
+
+/* From the OPERAND bound. Entry j becomes the value at psi^(2 * bitreverse(j) + 1). */
+void mqt_ntt_forward(int32_t x[MQT_N], const mqt_modulus *modulus) MQT_SET_LINK(ntt_forward);
+
+/* out = x * a / 2^32, within the PRODUCT bound: x is a transform, a in [0, prime). out may be x. */
+void mqt_ntt_multiply(int32_t out[MQT_N], const int32_t x[MQT_N], const int32_t a[MQT_N],
+                      const mqt_modulus *modulus) MQT_SET_LINK(ntt_multiply);
+
+/* N times the inverse transform, from the PRODUCT bound. */
+void mqt_ntt_inverse(int32_t x[MQT_N], const mqt_modulus *modulus) MQT_SET_LINK(ntt_inverse);
+
+/* Multiplies any values by `scale`, into [0, prime). */
+void mqt_ntt_scale(int32_t x[MQT_N], const mqt_modulus *modulus) MQT_SET_LINK(ntt_scale);
+
+#endif

@@ -1,0 +1,74 @@
+#include "public_a.h"
+
+#include <string.h>
+
+#include "bytes.h"
+
+_Static_assert(sizeof(mqt_public_a) == MQT_EXPANDED_A_BYTES, "MQT_EXPANDED_A_BYTES");
+
+static void start_domain(mqt_a_stream *stream) {
+    mqt_cshake_init(&stream->shake, MQT_SHAKE128_RATE, (uint16_t)stream->domain);
+    mqt_shake_absorb(&stream->shake, stream->seed, MQT_SEED_BYTES);
+}
+
+void mqt_a_stream_init(mqt_a_stream *stream, const uint8_t seed[MQT_SEED_BYTES]) {
+    *stream = (mqt_a_stream){.seed = seed};
+}
+
+#if MQT_Q_IS_POW2
+
+void mqt_a_stream_next(mqt_transformed *a, mqt_a_stream *stream) {
+    start_domain(stream);
+    mqt_shake_squeeze((uint8_t *)a->residues[0], sizeof a->residues[0], &stream->shake);
+    mqt_product_transform(a);
+}
+
+#else
+
+#define CANDIDATE_BYTES ((MQT_T_BITS + 7) / 8)
+
+/* The scheme reads each domain's output in whole groups of four candidates. */
+#define USED_CANDIDATES(blocks) (MQT_SHAKE128_RATE * (blocks) / (4 * CANDIDATE_BYTES) * 4)
+
+static void refill(mqt_a_stream *stream) {
+    if (stream->unread == 0) {
+        start_domain(stream);
+        stream->unread =
+            stream->domain == 0 ? USED_CANDIDATES(MQT_GEN_A_BLOCKS) : USED_CANDIDATES(1);
+        stream->domain++;
+    }
+    const uint32_t per_block = MQT_SHAKE128_RATE / CANDIDATE_BYTES;
+    stream->next = 0;
+    stream->end = stream->unread < per_block ? stream->unread : per_block;
+    stream->unread -= stream->end;
+    mqt_shake_squeeze(stream->block, MQT_SHAKE128_RATE, &stream->shake);
+}
+
+/* The candidates are a's values in the NTT domain already. */
+void mqt_a_stream_next(mqt_transformed *a, mqt_a_stream *stream) {
+    int32_t *out = a->residues[0];
+    for (size_t missing = MQT_N; missing > 0; missing = (size_t)(a->residues[0] + MQT_N - out)) {
+        if (stream->next == stream->end) {
+            refill(stream);
+        }
+        size_t count = stream->end - stream->next < missing ? stream->end - stream->next : missing;
+        const uint8_t *in = stream->block + (size_t)stream->next * CANDIDATE_BYTES;
+        stream->next += (uint32_t)count;
+        for (; count > 0; count--, in += CANDIDATE_BYTES) {
+            uint32_t candidate = mqt_load32(in) & ((1U << MQT_T_BITS) - 1);
+            *out = (int32_t)candidate;
+            out += (candidate - MQT_Q) >> 31;
+        }
+    }
+}
+
+#endif
+
+void mqt_public_a_expand(mqt_public_a *out, const uint8_t seed[MQT_SEED_BYTES]) {
+    mqt_a_stream stream;
+    memcpy(out->seed, seed, MQT_SEED_BYTES);
+    mqt_a_stream_init(&stream, seed);
+    for (size_t i = 0; i < MQT_K; i++) {
+        mqt_a_stream_next(&out->a[i], &stream);
+    }
+}

@@ -1,0 +1,50 @@
+#include "unmasked/gauss.h"
+
+#include <stddef.h>
+
+#include "backend.h"
+#include "shake.h"
+#include "wipe.h"
+
+#define COEFFICIENTS_A_DOMAIN 512
+#define COEFFICIENTS_A_PIECE 16
+
+_Static_assert(MQT_GAUSS_THRESHOLDS < 1 << (MQT_S_BITS - 1), "every sample fits a secret key");
+
+const uint32_t mqt_gauss_thresholds[MQT_GAUSS_THRESHOLDS][MQT_GAUSS_LIMBS] = {MQT_GAUSS_TABLE};
+
+#if 1 //M4
+static uint16_t coefficient(const uint32_t words[MQT_GAUSS_LIMBS]) {
+    uint32_t magnitude = MQT_GAUSS_THRESHOLDS;
+    for (size_t row = 0; row < MQT_GAUSS_THRESHOLDS; row++) {
+        uint32_t borrow = 0;
+        for (size_t limb = MQT_GAUSS_LIMBS; limb-- > 0;) {
+            borrow = ((words[limb] & INT32_MAX) - mqt_gauss_thresholds[row][limb] - borrow) >> 31;
+        }
+        magnitude -= borrow;
+    }
+    uint32_t negative = mqt_value_barrier(0 - (words[0] >> 31));
+    return (uint16_t)((magnitude ^ negative) - negative);
+}
+
+void mqt_gauss_pair(uint16_t pair[2], const uint32_t words[2 * MQT_GAUSS_LIMBS]) {
+    pair[0] = coefficient(words);
+    pair[1] = coefficient(words + MQT_GAUSS_LIMBS);
+}
+#endif
+
+void mqt_sample_gauss(uint16_t poly[MQT_N], const uint8_t seed[MQT_SEED_BYTES], unsigned nonce) {
+    mqt_shake shake;
+    for (unsigned first = 0; first < MQT_N; first += COEFFICIENTS_A_PIECE) {
+        if (first % COEFFICIENTS_A_DOMAIN == 0) {
+            unsigned domain = 256 * nonce + first / COEFFICIENTS_A_DOMAIN;
+            mqt_cshake_init(&shake, MQT_XOF_RATE, (uint16_t)domain);
+            mqt_shake_absorb(&shake, seed, MQT_SEED_BYTES);
+        }
+        uint32_t words[COEFFICIENTS_A_PIECE * MQT_GAUSS_LIMBS];
+        mqt_shake_squeeze((uint8_t *)words, sizeof words, &shake);
+        for (size_t j = 0; j < COEFFICIENTS_A_PIECE; j += 2) {
+            mqt_gauss_pair(poly + first + j, words + j * MQT_GAUSS_LIMBS);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+/* Key generation in the clear, in constant time. */
+#include <string.h>
+
+#include "entropy.h"
+#include "key_bounds.h"
+#include "mqtesla.h"
+#include "pack.h"
+#include "product.h"
+#include "public_a.h"
+#include "unmasked/gauss.h"
+#include "wipe.h"
+
+/* What the pre-seed expands to. */
+typedef struct {
+    uint8_t e[MQT_K][MQT_SEED_BYTES];
+    uint8_t s[MQT_SEED_BYTES];
+    uint8_t a[MQT_SEED_BYTES];
+    uint8_t y[MQT_SEED_BYTES];
+} key_seeds;
+
+typedef struct {
+    key_seeds seeds;
+    uint32_t s[MQT_N];
+    uint32_t t[MQT_N];
+    union {
+        uint16_t small[MQT_N];
+        mqt_transformed a;
+    };
+    mqt_product_scratch scratch;
+    mqt_a_stream a_stream;
+} generator;
+
+_Static_assert(sizeof(generator) <= sizeof(mqt_keygen_workspace), "MQT_KEYGEN_WORKSPACE_BYTES");
+
+static mqt_status draw_seeds(key_seeds *seeds, const mqt_entropy *entropy) {
+    uint8_t pre_seed[MQT_SEED_BYTES];
+    mqt_status status = mqt_entropy_draw(pre_seed, sizeof pre_seed, entropy);
+    if (status == MQT_OK) {
+        mqt_shake shake;
+        mqt_shake_init(&shake, MQT_XOF_RATE);
+        mqt_shake_absorb(&shake, pre_seed, sizeof pre_seed);
+        mqt_shake_squeeze((uint8_t *)seeds, sizeof *seeds, &shake);
+        mqt_declassify(seeds->a, sizeof seeds->a); /* it is part of the public key */
+    }
+    return status;
+}
+
+/* Samples until one polynomial of the key is within its bound. Returns the last nonce used. */
+static unsigned sample_bounded(uint8_t *secret_key, unsigned polynomial, const uint8_t *seed,
+                               unsigned nonce, uint16_t small[MQT_N]) {
+    do {
+        mqt_sample_gauss(small, seed, ++nonce);
+        mqt_pack_secret(secret_key, (size_t)polynomial * MQT_N, small, MQT_N);
+    } while (!mqt_polynomial_is_bounded(secret_key, polynomial));
+    return nonce;
+}
+
+/* x + error in [0, Q), for x in [0, Q). */
+static uint32_t add_error(uint32_t x, uint16_t error) {
+    int32_t sum = (int32_t)x + (int16_t)error - MQT_Q;
+    sum += (int32_t)(MQT_Q & mqt_value_barrier((uint32_t)(sum >> 31)));
+    return (uint32_t)sum + (MQT_Q & mqt_value_barrier((uint32_t)(sum >> 31)));
+}
+
+static void derive_public_key(uint8_t *public_key, const uint8_t *secret_key, generator *state) {
+    mqt_unpack_secret(state->small, secret_key, 0, MQT_N);
+    for (size_t j = 0; j < MQT_N; j++) {
+        state->s[j] = (uint32_t)(int16_t)state->small[j];
+    }
+    mqt_product_prepare(state->s);
+    mqt_a_stream_init(&state->a_stream, state->seeds.a);
+    for (size_t i = 0; i < MQT_K; i++) {
+        mqt_a_stream_next(&state->a, &state->a_stream);
+        mqt_product(state->t, state->s, &state->a, &state->scratch);
+        mqt_unpack_secret(state->small, secret_key, (i + 1) * MQT_N, MQT_N);
+        for (size_t j = 0; j < MQT_N; j++) {
+            state->t[j] = add_error(state->t[j], state->small[j]);
+        }
+        mqt_declassify(state->t, sizeof state->t); /* it is the public key */
+        mqt_pack_t(public_key, i * MQT_N, state->t, MQT_N);
+    }
+    memcpy(public_key + MQT_PUBLIC_SEED_A_OFFSET, state->seeds.a, MQT_SEED_BYTES);
+}
+
+/* Not inlined, so that its frame lies in the stack that the caller wipes. */
+__attribute__((noinline)) static mqt_status generate(uint8_t *public_key, uint8_t *secret_key,
+                                                     const mqt_entropy *entropy, generator *state) {
+    mqt_status status = draw_seeds(&state->seeds, entropy);
+    if (status != MQT_OK) {
+        return status;
+    }
+    unsigned nonce = 0;
+    for (unsigned i = 0; i < MQT_K; i++) {
+        nonce = sample_bounded(secret_key, i + 1, state->seeds.e[i], nonce, state->small);
+    }
+    sample_bounded(secret_key, 0, state->seeds.s, nonce, state->small);
+    derive_public_key(public_key, secret_key, state);
+    memcpy(secret_key + MQT_SECRET_SEED_A_OFFSET, state->seeds.a, MQT_SEED_BYTES);
+    memcpy(secret_key + MQT_SECRET_SEED_Y_OFFSET, state->seeds.y, MQT_SEED_BYTES);
+    mqt_hash_public_key(secret_key + MQT_SECRET_KEY_HASH_OFFSET, public_key);
+    return MQT_OK;
+}
+
+mqt_status mqt_keygen(uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                      uint8_t secret_key[MQT_SECRET_KEY_BYTES], const mqt_entropy *entropy,
+                      mqt_keygen_workspace *work) {
+    mqt_status status = generate(public_key, secret_key, entropy, (void *)work->opaque);
+    mqt_wipe(work, sizeof *work);
+    mqt_wipe_stack();
+    return status;
+}

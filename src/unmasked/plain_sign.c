@@ -1,0 +1,166 @@
+/* Order 0: the key in the clear, and the scheme's own signer in constant time. */
+#include <stdbool.h>
+#include <string.h>
+
+#include "challenge.h"
+#include "entropy.h"
+#include "key_bounds.h"
+#include "key_header.h"
+#include "mqtesla.h"
+#include "pack.h"
+#include "product.h"
+#include "rounding.h"
+#include "sparse.h"
+#include "unmasked/y_sampler.h"
+#include "wipe.h"
+
+#if MQT_ORDER == 0
+
+typedef struct {
+    mqt_key_header header;
+    uint8_t seed_y[MQT_SEED_BYTES];
+    uint16_t polynomials[MQT_K + 1][MQT_N]; /* s, then the e_i */
+} plain_key;
+
+typedef struct {
+    int32_t z[MQT_N]; /* y, until s * c is added */
+    uint32_t v[MQT_K][MQT_N];
+    union {
+        mqt_product_scratch scratch;
+        mqt_challenge_hash hash;
+        uint16_t chunk[MQT_SPARSE_CHUNK];
+    };
+    uint8_t c_prime[MQT_CHALLENGE_BYTES];
+} attempt;
+
+_Static_assert(sizeof(plain_key) <= sizeof(mqt_key), "MQT_UNMASKED_KEY_BYTES");
+_Static_assert(sizeof(attempt) <= sizeof(mqt_attempt_workspace), "MQT_UNMASKED_ATTEMPT_BYTES");
+
+mqt_status mqt_key_import(mqt_key *key, const uint8_t *secret_key, size_t length,
+                          const mqt_entropy *entropy) {
+    (void)entropy;
+    mqt_status status = mqt_check_secret_key(secret_key, length);
+    if (status == MQT_OK) {
+        plain_key *plain = (plain_key *)(void *)key->opaque;
+        for (size_t i = 0; i <= MQT_K; i++) {
+            mqt_unpack_secret(plain->polynomials[i], secret_key, i * MQT_N, MQT_N);
+        }
+        memcpy(plain->seed_y, secret_key + MQT_SECRET_SEED_Y_OFFSET, MQT_SEED_BYTES);
+        mqt_key_header_fill(&plain->header, secret_key + MQT_SECRET_SEED_A_OFFSET,
+                            secret_key + MQT_SECRET_KEY_HASH_OFFSET);
+    }
+    mqt_wipe_stack();
+    return status;
+}
+
+/* From y to the centred v_i and c'. The last v holds the prepared y until its own turn. */
+static void commit(attempt *state, const mqt_public_a *a, const uint8_t *digest,
+                   const uint8_t *key_hash) {
+    uint32_t *prepared = state->v[MQT_K - 1];
+    for (size_t j = 0; j < MQT_N; j++) {
+        prepared[j] = (uint32_t)state->z[j];
+    }
+    mqt_product_prepare(prepared);
+    for (size_t i = 0; i < MQT_K; i++) {
+        mqt_product(state->v[i], prepared, &a->a[i], &state->scratch);
+    }
+    mqt_challenge_hash_init(&state->hash);
+    for (size_t i = 0; i < MQT_K; i++) {
+        mqt_round_and_hash(&state->hash, state->v[i]);
+    }
+    mqt_challenge_hash_final(state->c_prime, &state->hash, digest, key_hash);
+    /* A hash of rounded products: of no use without the z of the same attempt. */
+    mqt_declassify(state->c_prime, sizeof state->c_prime);
+}
+
+static bool chunk_failed(uint32_t failures) {
+    uint32_t failed = failures >> 31;
+    mqt_declassify(&failed, sizeof failed); /* its probability does not depend on the key */
+    return failed != 0;
+}
+
+/* Adds s * c to y, for as long as the sums are in range. */
+static bool z_passes(attempt *state, const uint16_t s[MQT_N], const mqt_challenge *c) {
+    for (unsigned first = 0; first < MQT_N; first += MQT_SPARSE_CHUNK) {
+        mqt_sparse_product(state->chunk, s, c, first);
+        int32_t *z = state->z + first;
+        uint32_t failures = 0;
+        for (size_t j = 0; j < MQT_SPARSE_CHUNK; j++) {
+            z[j] += (int16_t)state->chunk[j];
+            failures |= mqt_z_fails(z[j]);
+        }
+        if (chunk_failed(failures)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool w_passes(attempt *state, size_t i, const uint16_t e[MQT_N], const mqt_challenge *c) {
+    for (unsigned first = 0; first < MQT_N; first += MQT_SPARSE_CHUNK) {
+        mqt_sparse_product(state->chunk, e, c, first);
+        const uint32_t *v = state->v[i] + first;
+        uint32_t failures = 0;
+        for (size_t j = 0; j < MQT_SPARSE_CHUNK; j++) {
+            failures |= mqt_w_fails((int32_t)v[j] - (int16_t)state->chunk[j]);
+        }
+        if (chunk_failed(failures)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_accepted(attempt *state, const plain_key *key) {
+    mqt_challenge c;
+    mqt_challenge_encode(&c, state->c_prime);
+    bool accepted = z_passes(state, key->polynomials[0], &c);
+    for (size_t i = 0; accepted && i < MQT_K; i++) {
+        accepted = w_passes(state, i, key->polynomials[i + 1], &c);
+    }
+    return accepted;
+}
+
+/* Not inlined, so that its frame lies in the stack that the caller wipes. */
+__attribute__((noinline)) static mqt_status sign(uint8_t *signature, const uint8_t *digest,
+                                                 const plain_key *key, const mqt_public_a *a,
+                                                 const mqt_entropy *entropy,
+                                                 mqt_sign_report *report, attempt *state) {
+    uint8_t r[MQT_SEED_BYTES];
+    uint8_t rand[MQT_SEED_BYTES];
+    mqt_status status = mqt_entropy_draw(r, sizeof r, entropy);
+    if (status != MQT_OK) {
+        return status;
+    }
+    mqt_derive_y_seed(rand, key->seed_y, r, digest);
+    for (unsigned nonce = 1; nonce <= MQT_LAST_Y_NONCE; nonce++) {
+        mqt_sample_y(state->z, rand, nonce);
+        commit(state, a, digest, key->header.key_hash);
+        if (is_accepted(state, key)) {
+            mqt_declassify(state->z, sizeof state->z); /* every check has passed: the signature */
+            mqt_pack_z(signature, 0, (const uint32_t *)state->z, MQT_N);
+            memcpy(signature + MQT_SIGNATURE_C_OFFSET, state->c_prime, MQT_CHALLENGE_BYTES);
+            if (report != NULL) {
+                *report = (mqt_sign_report){.attempts = nonce, .random_words = sizeof r / 4};
+            }
+            return MQT_OK;
+        }
+    }
+    return MQT_ERROR_ATTEMPTS;
+}
+
+mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
+                             const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
+                             const mqt_expanded_a *a, const mqt_entropy *entropy,
+                             const mqt_sign_options *options, mqt_attempt_workspace *work) {
+    mqt_status status = mqt_check_key_and_a(key, a);
+    if (status == MQT_OK) {
+        status = sign(signature, digest, (const void *)key->opaque, mqt_public_a_of(a), entropy,
+                      options != NULL ? options->report : NULL, (void *)work->opaque);
+    }
+    mqt_wipe(work, sizeof *work);
+    mqt_wipe_stack();
+    return status;
+}
+
+#endif

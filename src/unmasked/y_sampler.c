@@ -1,0 +1,61 @@
+#include "unmasked/y_sampler.h"
+
+#include <stddef.h>
+
+#include "bytes.h"
+#include "shake.h"
+#include "wipe.h"
+
+#define WORD_BYTES 3
+#define WORDS_A_PIECE 64
+#define WORDS_A_REFILL (MQT_XOF_RATE / WORD_BYTES)
+#define WORD_BITS (MQT_B_BITS + 1)
+
+void mqt_derive_y_seed(uint8_t rand[MQT_SEED_BYTES], const uint8_t seed_y[MQT_SEED_BYTES],
+                       const uint8_t r[MQT_SEED_BYTES], const uint8_t digest[MQT_DIGEST_BYTES]) {
+    mqt_shake shake;
+    mqt_shake_init(&shake, MQT_XOF_RATE);
+    mqt_shake_absorb(&shake, seed_y, MQT_SEED_BYTES);
+    mqt_shake_absorb(&shake, r, MQT_SEED_BYTES);
+    mqt_shake_absorb(&shake, digest, MQT_DIGEST_BYTES);
+    mqt_shake_squeeze(rand, MQT_SEED_BYTES, &shake);
+}
+
+static void start_domain(mqt_shake *shake, const uint8_t *rand, unsigned domain) {
+    mqt_cshake_init(shake, MQT_XOF_RATE, (uint16_t)domain);
+    mqt_shake_absorb(shake, rand, MQT_SEED_BYTES);
+}
+
+/* Reads `count` words, at most a piece, and returns how many coefficients they gave. */
+static size_t read_words(int32_t *y, size_t count, mqt_shake *shake) {
+    uint8_t bytes[WORD_BYTES * WORDS_A_PIECE + 1]; /* the last word is loaded with a fourth byte */
+    mqt_shake_squeeze(bytes, WORD_BYTES * count, shake);
+    bytes[WORD_BYTES * count] = 0;
+    int32_t *next = y;
+#pragma GCC unroll 4
+    for (size_t j = 0; j < count; j++) {
+        uint32_t word = mqt_load32(bytes + WORD_BYTES * j) & ((1U << WORD_BITS) - 1);
+        uint32_t kept = (word - (2 * MQT_B + 1)) >> 31;
+        mqt_declassify(&kept, sizeof kept); /* a skipped B + 1 says nothing of the values kept */
+        *next = (int32_t)word - MQT_B;
+        next += kept;
+    }
+    return (size_t)(next - y);
+}
+
+void mqt_sample_y(int32_t y[MQT_N], const uint8_t rand[MQT_SEED_BYTES], unsigned nonce) {
+    mqt_shake shake;
+    unsigned domain = 256 * nonce;
+    size_t unread = MQT_N;
+    start_domain(&shake, rand, domain);
+    for (size_t found = 0; found < MQT_N;) {
+        if (unread == 0) {
+            start_domain(&shake, rand, ++domain);
+            unread = WORDS_A_REFILL;
+        }
+        size_t count = unread < WORDS_A_PIECE ? unread : WORDS_A_PIECE;
+        count = count < MQT_N - found ? count : MQT_N - found;
+        unread -= count;
+        found += read_words(y + found, count, &shake);
+    }
+}

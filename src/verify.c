@@ -1,0 +1,141 @@
+/* Verification. Everything here is public, so nothing is wiped. */
+#include <stdbool.h>
+#include <string.h>
+
+#include "challenge.h"
+#include "mqtesla.h"
+#include "pack.h"
+#include "product.h"
+#include "public_a.h"
+#include "rounding.h"
+
+typedef struct {
+    int32_t z[MQT_N];
+    mqt_transformed a;
+#if MQT_Q_IS_POW2
+    mqt_product_scratch scratch;
+#else
+    int32_t minus_c[MQT_N];
+    int32_t t[MQT_N];
+#endif
+    mqt_a_stream a_stream;
+    mqt_challenge_hash hash;
+} verifier;
+
+_Static_assert(sizeof(verifier) <= sizeof(mqt_verify_workspace), "MQT_VERIFY_WORKSPACE_BYTES");
+
+static bool read_z(int32_t z[MQT_N], const uint8_t *signature) {
+    mqt_unpack_z(z, signature, 0, MQT_N);
+    uint32_t failures = 0;
+    for (size_t j = 0; j < MQT_N; j++) {
+        failures |= mqt_z_fails(z[j]);
+    }
+    return failures >> 31 == 0;
+}
+
+static bool read_t(uint32_t t[MQT_N], const uint8_t *public_key, size_t i) {
+    mqt_unpack_t(t, public_key, i * MQT_N, MQT_N);
+    uint32_t failures = 0;
+    for (size_t j = 0; j < MQT_N; j++) {
+        failures |= MQT_Q - 1 - t[j];
+    }
+    return failures >> 31 == 0;
+}
+
+#if MQT_Q_IS_POW2
+
+/* Hashes w = a * z - t * c, unless t is out of range. t * c simply wraps mod 2^32. */
+static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *public_key) {
+    uint32_t *w = (uint32_t *)state->z;
+    mqt_a_stream_next(&state->a, &state->a_stream);
+    mqt_product(w, w, &state->a, &state->scratch);
+
+    /* a has been used. In its place go -t and t, so that x^position * t is one run of them. */
+    uint32_t *minus_t = (uint32_t *)state->a.residues;
+    uint32_t *t = minus_t + MQT_N;
+    if (!read_t(t, public_key, 0)) {
+        return false;
+    }
+    for (size_t j = 0; j < MQT_N; j++) {
+        minus_t[j] = 0 - t[j];
+    }
+    for (size_t term = 0; term < MQT_H; term++) {
+        const uint32_t *shifted = t - c->exponents[term] % MQT_N;
+        uint32_t minus_sign = c->exponents[term] < MQT_N ? UINT32_MAX : 1;
+#pragma GCC unroll 8
+        for (size_t j = 0; j < MQT_N; j++) {
+            w[j] += minus_sign * shifted[j];
+        }
+    }
+    for (size_t j = 0; j < MQT_N; j++) {
+        w[j] %= MQT_Q;
+    }
+    mqt_round_and_hash(&state->hash, w);
+    return true;
+}
+
+#else
+
+/* Hashes each w_i = a_i * z - t_i * c, formed in the NTT domain, unless a t_i is out of range. */
+static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *public_key) {
+    memset(state->minus_c, 0, sizeof state->minus_c);
+    for (size_t term = 0; term < MQT_H; term++) {
+        state->minus_c[c->exponents[term] % MQT_N] = c->exponents[term] < MQT_N ? -1 : 1;
+    }
+    mqt_ntt_forward(state->minus_c, mqt_moduli);
+    mqt_ntt_forward(state->z, mqt_moduli);
+
+    int32_t *w = state->t;
+    for (size_t i = 0; i < MQT_K; i++) {
+        if (!read_t((uint32_t *)state->t, public_key, i)) {
+            return false;
+        }
+        mqt_ntt_forward(state->t, mqt_moduli);
+        mqt_a_stream_next(&state->a, &state->a_stream);
+        const uint32_t montgomery = mqt_moduli->montgomery;
+        const int32_t reciprocal = mqt_moduli->reciprocal;
+        for (size_t j = 0; j < MQT_N; j++) {
+            int64_t sum = (int64_t)state->a.residues[0][j] * state->z[j] +
+                          (int64_t)state->t[j] * state->minus_c[j];
+            w[j] = mqt_barrett_reduce(mqt_montgomery_reduce(sum, MQT_Q, montgomery), MQT_Q,
+                                      reciprocal);
+        }
+        mqt_ntt_inverse(w, mqt_moduli);
+        mqt_ntt_scale(w, mqt_moduli);
+        mqt_round_and_hash(&state->hash, (uint32_t *)w);
+    }
+    return true;
+}
+
+#endif
+
+mqt_status mqt_verify_digest(const uint8_t *signature, size_t signature_length,
+                             const uint8_t digest[MQT_DIGEST_BYTES],
+                             const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                             mqt_verify_workspace *work) {
+    verifier *state = (verifier *)(void *)work->opaque;
+    if (signature_length != MQT_SIGNATURE_BYTES || !read_z(state->z, signature)) {
+        return MQT_ERROR_INVALID_SIGNATURE;
+    }
+    const uint8_t *claimed = signature + MQT_SIGNATURE_C_OFFSET;
+    mqt_challenge c;
+    mqt_challenge_encode(&c, claimed);
+    mqt_a_stream_init(&state->a_stream, public_key + MQT_PUBLIC_SEED_A_OFFSET);
+    mqt_challenge_hash_init(&state->hash);
+    if (!hash_w(state, &c, public_key)) {
+        return MQT_ERROR_INVALID_SIGNATURE;
+    }
+    uint8_t key_hash[MQT_KEY_HASH_BYTES + 1]; /* C has no empty arrays */
+    uint8_t computed[MQT_CHALLENGE_BYTES];
+    mqt_hash_public_key(key_hash, public_key);
+    mqt_challenge_hash_final(computed, &state->hash, digest, key_hash);
+    return memcmp(computed, claimed, sizeof computed) == 0 ? MQT_OK : MQT_ERROR_INVALID_SIGNATURE;
+}
+
+mqt_status mqt_verify(const uint8_t *signature, size_t signature_length, const uint8_t *message,
+                      size_t message_length, const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                      mqt_verify_workspace *work) {
+    uint8_t digest[MQT_DIGEST_BYTES];
+    mqt_digest(digest, message, message_length);
+    return mqt_verify_digest(signature, signature_length, digest, public_key, work);
+}

@@ -1,0 +1,217 @@
+#!/usr/bin/env python3
+"""Writes the NTT and Gaussian tables of src/. With --check, only says whether they are current."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from itertools import accumulate
+from math import ceil
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent.parent / "src"
+NOTICE = "/* Written by tools/generate_tables.py. Do not edit. */"
+BOUND_UNIT = 1024  # bounds count in 1024ths of the prime
+
+
+@dataclass(frozen=True)
+class Ring:
+    """One set's products: by its own prime and root, or by two helper primes."""
+
+    name: str
+    n: int
+    q: int
+    psi: int | None = None
+    helpers: tuple[int, ...] = ()
+
+    @property
+    def primes(self) -> tuple[int, ...]:
+        return self.helpers or (self.q,)
+
+    @property
+    def layers(self) -> int:
+        return self.n.bit_length() - 1
+
+
+@dataclass(frozen=True)
+class Gaussian:
+    """A cumulative table, and the sets that use it."""
+
+    names: tuple[str, ...]
+    sigma: str
+    rows: int
+    limbs: int
+
+
+RINGS = [
+    Ring("I_POW2", 512, 2**22, helpers=(25 * 2**22 + 1, 27 * 2**22 + 1)),
+    Ring("III_POW2", 1024, 2**23, helpers=(20 * 2**23 + 1, 45 * 2**23 + 1)),
+    Ring("I", 512, 4205569, psi=3768668),
+    Ring("III", 1024, 8404993, psi=5216957),
+    Ring("III_SIZE", 1024, 4206593, psi=207446),
+    Ring("P_I", 1024, 343576577, psi=249751876),
+    Ring("P_III", 2048, 856145921, psi=89095543),
+]
+
+GAUSSIANS = [
+    Gaussian(("I_POW2", "I"), "22.93", 207, 2),
+    Gaussian(("III_POW2", "III"), "10.2", 133, 4),
+    Gaussian(("III_SIZE",), "7.64", 100, 4),
+    Gaussian(("P_I",), "8.5", 78, 2),
+    Gaussian(("P_III",), "8.5", 111, 4),
+]
+
+
+def root_of_minus_one(n: int, prime: int) -> int:
+    """An element whose nth power is -1."""
+    candidates = (pow(base, (prime - 1) // (2 * n), prime) for base in range(2, prime))
+    return next(psi for psi in candidates if pow(psi, n, prime) == prime - 1)
+
+
+def factor(value: int, prime: int) -> str:
+    """The mqt_factor that multiplies by `value`."""
+    fraction = round(Fraction(value << 64, prime))
+    low = fraction % 2**32
+    high = ((fraction >> 32) + (low >> 31)) % 2**32  # the low word is read as signed
+    return f"{{0x{low:08x},0x{high:08x}}}"
+
+
+def twiddles(ring: Ring, prime: int) -> Iterator[int]:
+    """The roots in the order of use that ntt.h describes."""
+    psi = ring.psi or root_of_minus_one(ring.n, prime)
+    assert pow(psi, ring.n, prime) == prime - 1
+    last_depth = 2 + ring.layers % 2
+    passes = [(first, 2) for first in range(0, ring.layers - last_depth, 2)]
+    for first, depth in [*passes, (ring.layers - last_depth, last_depth)]:
+        for block in range(1 << first, 2 << first):
+            for layer in range(depth):
+                for node in range(block << layer, (block + 1) << layer):
+                    yield pow(psi, int(f"{node:0{ring.layers}b}"[::-1], 2), prime)
+
+
+def rows_of(items: Iterable[str], width: int) -> list[str]:
+    cells = list(items)
+    return ["    " + ",".join(cells[i : i + width]) + "," for i in range(0, len(cells), width)]
+
+
+def ntt_tables(ring: Ring) -> list[str]:
+    if ring.helpers:
+        # Centred operands give at most n * (q/2)^2; rounding the quotient needs some room beyond.
+        assert ring.n * (ring.q // 2) ** 2 < 0.49 * ring.helpers[0] * ring.helpers[1]
+        assert all(prime % ring.q == 1 for prime in ring.helpers)
+    lines = ["const mqt_modulus mqt_moduli[MQT_NTT_PRIMES] = {"]
+    for index, prime in enumerate(ring.primes):
+        cofactor = ring.helpers[1 - index] if ring.helpers else 1
+        scale = 2**32 * pow(ring.n * cofactor, -1, prime) % prime
+        lines += [
+            f"{{.prime = {prime}, .reciprocal = {round(Fraction(2**32, prime))},",
+            f" .montgomery = 0x{pow(-prime, -1, 2**32):08x}, .scale = {factor(scale, prime)},",
+            " .twiddles = {",
+            *rows_of((factor(root, prime) for root in twiddles(ring, prime)), 4),
+            "}},",
+        ]
+    return [*lines, "};"]
+
+
+def ntt_bounds(ring: Ring) -> list[str]:
+    limit = min((2**31 - 1) * BOUND_UNIT // prime for prime in ring.primes)
+    half = Fraction(1, 2)
+    reduced = operand = product = Fraction(0)
+    for prime in ring.primes:
+        reciprocal = Fraction(2**32, prime)
+        reduced = max(reduced, half + abs(round(reciprocal) - reciprocal) / 2)
+        operand = max(operand, Fraction(ring.q // 2, prime) if ring.helpers else Fraction(1))
+        transformed = min((operand + half * ring.layers) * prime, Fraction(2**31))
+        product = max(product, reduced, half + transformed / 2**32)
+    bounds = {"OPERAND": operand, "REDUCED": reduced, "PRODUCT": product}
+    return [
+        f"#define MQT_NTT_LAYERS {ring.layers}",
+        *(f"#define MQT_HELPER_PRIME_{i} {prime}" for i, prime in enumerate(ring.helpers)),
+        *(
+            f"#define MQT_HELPER_RECIPROCAL_{i} {round(Fraction(2**52, prime))}"
+            for i, prime in enumerate(ring.helpers)
+        ),
+        f"#define MQT_BOUND_INT32 {limit}",
+        *(f"#define MQT_BOUND_{name} {ceil(x * BOUND_UNIT)}" for name, x in bounds.items()),
+    ]
+
+
+def cumulative_table(gaussian: Gaussian) -> list[str]:
+    with localcontext() as context:
+        context.prec = 120
+        variance = Decimal(gaussian.sigma) ** 2
+        weights = [(-Decimal(x * x) / (2 * variance)).exp() for x in range(4 * gaussian.rows)]
+        sums = list(accumulate([weights[0], *(2 * weight for weight in weights[1:])]))
+        rows = [int(below / sums[-1] * 2 ** (31 * gaussian.limbs)) for below in sums]
+    shifts = range(31 * (gaussian.limbs - 1), -1, -31)
+    cells = (
+        "{" + ",".join(f"0x{row >> shift & 0x7FFFFFFF:08x}" for shift in shifts) + "}"
+        for row in rows[: gaussian.rows - 1]
+    )
+    return [
+        f"#define MQT_GAUSS_THRESHOLDS {gaussian.rows - 1}",
+        f"#define MQT_GAUSS_LIMBS {gaussian.limbs}",
+        "#define MQT_GAUSS_TABLE \\",
+        *(row + " \\" for row in rows_of(cells, 8 // gaussian.limbs)),
+        "",
+    ]
+
+
+def by_set(branches: Iterable[tuple[Iterable[str], list[str]]]) -> list[str]:
+    lines: list[str] = []
+    for names, body in branches:
+        condition = " || ".join(f"MQT_SET == MQT_SET_{name}" for name in names)
+        lines += [f"#{'elif' if lines else 'if'} {condition}", *body]
+    return ["/* clang-format off */", *lines, "#endif", "/* clang-format on */"]
+
+
+def header(guard: str, comment: str, body: list[str]) -> list[str]:
+    opening = [f"#ifndef {guard}", f"#define {guard}", "", '#include "mqtesla_params.h"', ""]
+    return [comment, *opening, *body, "", "#endif"]
+
+
+BOUNDS_COMMENT = """\
+/*
+ * Bounds on magnitudes in the NTT, in units of 1/MQT_BOUND_PRIME of the prime.
+ *   INT32    what a register holds        OPERAND  an input of the forward transform
+ *   REDUCED  a Barrett reduction's result PRODUCT  an input of the inverse transform
+ * A helper prime's reciprocal is scaled by 2^52.
+ */"""
+
+GAUSS_COMMENT = """\
+/*
+ * Row r - 1 is floor(2^(31 * limbs) * P(|x| < r)) for the set's discrete Gaussian, in limbs of
+ * 31 bits, the most significant first.
+ */"""
+
+
+def files() -> dict[str, list[str]]:
+    bounds = by_set(([ring.name], ntt_bounds(ring)) for ring in RINGS)
+    tables = by_set(([ring.name], ntt_tables(ring)) for ring in RINGS)
+    gaussians = by_set((gaussian.names, cumulative_table(gaussian)) for gaussian in GAUSSIANS)
+    unit = f"#define MQT_BOUND_PRIME {BOUND_UNIT}"
+    return {
+        "ntt_bounds.h": header("MQT_NTT_BOUNDS_H", BOUNDS_COMMENT, [unit, "", *bounds]),
+        "ntt_tables.c": ['#include "ntt.h"', "", *tables],
+        "gauss_table.h": header("MQT_GAUSS_TABLE_H", GAUSS_COMMENT, gaussians),
+    }
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing; fail if out of date")
+    check = parser.parse_args().check
+    for name, lines in files().items():
+        path, text = SOURCE / name, "\n".join([NOTICE, *lines, ""])
+        if not check:
+            path.write_text(text)
+        elif path.read_text() != text:
+            print(f"{path} is out of date: run {sys.argv[0]}", file=sys.stderr)
+            return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
