@@ -3,6 +3,10 @@
 #include "pack.h"
 #include "wipe.h"
 
+#define THRESHOLD_LIMIT 64U
+
+_Static_assert(MQT_S / MQT_H < THRESHOLD_LIMIT && MQT_S >= MQT_E, "a good key's T is in the search");
+
 typedef struct {
     uint32_t count; /* magnitudes that reach the threshold */
     uint32_t sum;   /* by how much they pass it, in all */
@@ -32,7 +36,7 @@ static excess excess_over(uint32_t threshold, const uint8_t *secret_key, unsigne
  */
 bool mqt_polynomial_is_bounded(const uint8_t *secret_key, unsigned polynomial) {
     uint32_t threshold = 0;
-    for (uint32_t bit = 1U << (MQT_S_BITS - 2); bit > 0; bit >>= 1) {
+    for (uint32_t bit = THRESHOLD_LIMIT / 2; bit > 0; bit >>= 1) {
         uint32_t count = excess_over(threshold | bit, secret_key, polynomial).count;
         threshold |= bit & mqt_value_barrier(((count - MQT_H) >> 31) - 1);
     }

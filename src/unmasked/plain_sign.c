@@ -25,11 +25,8 @@ typedef struct {
 typedef struct {
     int32_t z[MQT_N]; /* y, until s * c is added */
     uint32_t v[MQT_K][MQT_N];
-    union {
-        mqt_product_scratch scratch;
-        mqt_challenge_hash hash;
-        uint16_t chunk[MQT_SPARSE_CHUNK];
-    };
+    mqt_product_scratch scratch;
+    uint16_t chunk[MQT_SPARSE_CHUNK];
     uint8_t c_prime[MQT_CHALLENGE_BYTES];
 } attempt;
 
@@ -64,11 +61,12 @@ static void commit(attempt *state, const mqt_public_a *a, const uint8_t *digest,
     for (size_t i = 0; i < MQT_K; i++) {
         mqt_product(state->v[i], prepared, &a->a[i], &state->scratch);
     }
-    mqt_challenge_hash_init(&state->hash);
+    mqt_challenge_hash hash;
+    mqt_challenge_hash_init(&hash);
     for (size_t i = 0; i < MQT_K; i++) {
-        mqt_round_and_hash(&state->hash, state->v[i]);
+        mqt_round_and_hash(&hash, state->v[i]);
     }
-    mqt_challenge_hash_final(state->c_prime, &state->hash, digest, key_hash);
+    mqt_challenge_hash_final(state->c_prime, &hash, digest, key_hash);
     /* A hash of rounded products: of no use without the z of the same attempt. */
     mqt_declassify(state->c_prime, sizeof state->c_prime);
 }
