@@ -6,10 +6,13 @@
 #include "keccak_tables.h"
 
 #define LANE_BYTES 8
+#define UNROLL_5 _Pragma("GCC unroll 5")
 
 #if !MQT_CORTEX_M4
 static const uint64_t round_constants[MQT_KECCAK_ROUNDS] = MQT_KECCAK_ROUND_CONSTANTS;
 static const uint8_t rho[MQT_KECCAK_LANES] = MQT_KECCAK_RHO;
+/* Some compilers would turn % into a division. */
+static const uint8_t mod5[] = {0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0};
 
 static uint64_t rotate_left(uint64_t lane, unsigned bits) {
     return lane << bits | lane >> (-bits & 63);
@@ -20,18 +23,24 @@ void mqt_keccak_permute(mqt_keccak *state) {
     for (unsigned round = 0; round < MQT_KECCAK_ROUNDS; round++) {
         uint64_t parity[5];
         uint64_t b[25];
-#pragma GCC unroll 5
+        UNROLL_5
         for (unsigned x = 0; x < 5; x++) {
             parity[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
         }
-#pragma GCC unroll 25
-        for (unsigned i = 0; i < 25; i++) {
-            uint64_t d = parity[(i + 4) % 5] ^ rotate_left(parity[(i + 1) % 5], 1);
-            b[i / 5 + 5 * ((2 * i + 3 * (i / 5)) % 5)] = rotate_left(a[i] ^ d, rho[i]);
+        UNROLL_5
+        for (unsigned x = 0; x < 5; x++) {
+            const uint64_t d = parity[mod5[x + 4]] ^ rotate_left(parity[mod5[x + 1]], 1);
+            UNROLL_5
+            for (unsigned y = 0; y < 5; y++) {
+                b[y + 5u * mod5[2 * x + 3 * y]] = rotate_left(a[x + 5 * y] ^ d, rho[x + 5 * y]);
+            }
         }
-#pragma GCC unroll 25
-        for (unsigned i = 0; i < 25; i++) {
-            a[i] = b[i] ^ (~b[i / 5 * 5 + (i + 1) % 5] & b[i / 5 * 5 + (i + 2) % 5]);
+        UNROLL_5
+        for (unsigned row = 0; row < MQT_KECCAK_LANES; row += 5) {
+            UNROLL_5
+            for (unsigned x = 0; x < 5; x++) {
+                a[row + x] = b[row + x] ^ (~b[row + mod5[x + 1]] & b[row + mod5[x + 2]]);
+            }
         }
         a[0] ^= round_constants[round];
     }
@@ -100,4 +109,10 @@ void mqt_keccak_read_bytes(uint8_t *out, const mqt_keccak *state, size_t offset,
         offset += piece;
         length -= piece;
     }
+}
+
+void mqt_keccak_pad(mqt_keccak *state, size_t offset, uint8_t suffix, size_t rate) {
+    static const uint8_t last_lane[LANE_BYTES] = {[LANE_BYTES - 1] = 0x80};
+    mqt_keccak_xor_bytes(state, offset, &suffix, 1);
+    mqt_keccak_xor_lanes(&state->lanes[rate / LANE_BYTES - 1], last_lane, 1);
 }

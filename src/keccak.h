@@ -23,7 +23,10 @@ void mqt_keccak_permute(mqt_keccak *state);
 void mqt_keccak_xor_bytes(mqt_keccak *state, size_t offset, const uint8_t *in, size_t length);
 void mqt_keccak_read_bytes(uint8_t *out, const mqt_keccak *state, size_t offset, size_t length);
 
-/* The same for `count` whole lanes, at least one. */
+/* Ends a message at `offset` of a block: `suffix` holds its domain bits and first padding bit. */
+void mqt_keccak_pad(mqt_keccak *state, size_t offset, uint8_t suffix, size_t rate);
+
+/* Like the byte functions, for `count` whole lanes, at least one. */
 void mqt_keccak_xor_lanes(uint64_t *lanes, const uint8_t *in, size_t count);
 void mqt_keccak_read_lanes(uint8_t *out, const uint64_t *lanes, size_t count);
 

@@ -28,11 +28,6 @@ void mqt_cshake_init(mqt_shake *shake, unsigned rate, uint16_t domain) {
     }
 }
 
-static size_t fitting_block(const mqt_shake *shake, size_t length) {
-    size_t room = shake->rate - shake->position;
-    return length < room ? length : room;
-}
-
 static void next_block(mqt_shake *shake) {
     mqt_keccak_permute(&shake->keccak);
     shake->position = 0;
@@ -40,7 +35,7 @@ static void next_block(mqt_shake *shake) {
 
 void mqt_shake_absorb(mqt_shake *shake, const uint8_t *in, size_t length) {
     while (length > 0) {
-        size_t piece = fitting_block(shake, length);
+        size_t piece = mqt_shake_fitting_block(shake, length);
         mqt_keccak_xor_bytes(&shake->keccak, shake->position, in, piece);
         shake->position += (uint32_t)piece;
         in += piece;
@@ -51,23 +46,17 @@ void mqt_shake_absorb(mqt_shake *shake, const uint8_t *in, size_t length) {
     }
 }
 
-static void pad(mqt_shake *shake) {
-    static const uint8_t last_lane[8] = {[7] = 0x80};
-    mqt_keccak_xor_bytes(&shake->keccak, shake->position, &shake->suffix, 1);
-    mqt_keccak_xor_lanes(&shake->keccak.lanes[shake->rate / 8 - 1], last_lane, 1);
-    shake->suffix = 0;
-    shake->position = shake->rate;
-}
-
 void mqt_shake_squeeze(uint8_t *out, size_t length, mqt_shake *shake) {
     if (shake->suffix != 0) {
-        pad(shake);
+        mqt_keccak_pad(&shake->keccak, shake->position, shake->suffix, shake->rate);
+        shake->suffix = 0;
+        next_block(shake);
     }
     while (length > 0) {
         if (shake->position == shake->rate) {
             next_block(shake);
         }
-        size_t piece = fitting_block(shake, length);
+        size_t piece = mqt_shake_fitting_block(shake, length);
         mqt_keccak_read_bytes(out, &shake->keccak, shake->position, piece);
         shake->position += (uint32_t)piece;
         out += piece;

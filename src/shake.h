@@ -31,4 +31,10 @@ void mqt_cshake_init(mqt_shake *shake, unsigned rate, uint16_t domain);
 void mqt_shake_absorb(mqt_shake *shake, const uint8_t *in, size_t length);
 void mqt_shake_squeeze(uint8_t *out, size_t length, mqt_shake *shake);
 
+/* How many of `length` bytes still fit the current block. */
+static inline size_t mqt_shake_fitting_block(const mqt_shake *shake, size_t length) {
+    const size_t room = shake->rate - shake->position;
+    return length < room ? length : room;
+}
+
 #endif

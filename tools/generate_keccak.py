@@ -5,11 +5,14 @@ from pathlib import Path
 
 import keccak_constants
 import keccak_m4
+import masked_keccak_m4
 
 ROOT = Path(__file__).resolve().parent.parent
 GENERATORS = {
     "src/keccak_tables.h": keccak_constants.generate,
     "src/keccak_m4.S": keccak_m4.generate,
+    "src/gadgets/masked_keccak_tables.h": keccak_constants.generate_for_gadgets,
+    "src/gadgets/masked_keccak_m4.S": masked_keccak_m4.generate,
 }
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The constants of Keccak-f[1600], from their definitions, and the text of src/keccak_tables.h."""
+"""The constants of Keccak-f[1600], from their definitions, and the headers that hold them."""
 
 from functools import reduce
 from operator import xor
@@ -58,6 +58,30 @@ def lane_table(name: str, lanes: list[int]) -> str:
     return initialiser(name, [f"{lane:#018x}" for lane in lanes])
 
 
+def backend_table(name: str, lanes: list[int]) -> str:
+    interleaved = lane_table(name, [interleave(lane) for lane in lanes])
+    return f"#if MQT_CORTEX_M4\n{interleaved}\n#else\n{lane_table(name, lanes)}\n#endif"
+
+
+def generate_for_gadgets() -> str:
+    rho = [f"{rho_offsets()[x, y]:2}" for x in range(5) for y in range(5)]
+    return f"""\
+/* Constants of masked Keccak. Generated from tools/keccak_constants.py. */
+#ifndef MQT_GADGETS_MASKED_KECCAK_TABLES_H
+#define MQT_GADGETS_MASKED_KECCAK_TABLES_H
+
+#include "backend.h"
+
+/* clang-format off */
+{initialiser("MQT_RHO_BY_COLUMN", rho, 5)}
+
+{backend_table("MQT_IOTA_CONSTANTS", round_constants())}
+/* clang-format on */
+
+#endif
+"""
+
+
 def generate() -> str:
     rho = [f"{rho_offsets()[x, y]:2}" for y in range(5) for x in range(5)]
     header = int.from_bytes(bytes([1, 168, 1, 0, 1, 16, 0, 0]), "little")
@@ -75,11 +99,7 @@ def generate() -> str:
 {initialiser("MQT_KECCAK_RHO", rho, 5)}
 
 /* The state of cSHAKE128 after its header for domain 0, in the backend's order of bits. */
-#if MQT_CORTEX_M4
-{lane_table("MQT_CSHAKE128_DOMAIN_0", [interleave(lane) for lane in cshake])}
-#else
-{lane_table("MQT_CSHAKE128_DOMAIN_0", cshake)}
-#endif
+{backend_table("MQT_CSHAKE128_DOMAIN_0", cshake)}
 /* clang-format on */
 
 #endif
