@@ -42,6 +42,22 @@ $(ELF): $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LINK_DEPS)
 %.bin: %.elf
 	@$(CROSS)objcopy -O binary $< $@
 
+# The library alone, cut down to what one use needs, for its size.
+SET_TAG := $(subst -,,$(SET))
+ROOTS_sign := key_import__$(SET_TAG)_o$(ORDER) sign__$(SET_TAG)_o$(ORDER)
+ROOTS_sign-kept-a := key_import__$(SET_TAG)_o$(ORDER) sign_expanded__$(SET_TAG)_o$(ORDER) \
+                     digest__$(SET_TAG)
+ROOTS_keygen := keygen__$(SET_TAG)
+ROOTS_verify := verify__$(SET_TAG)
+
+$(OUT)/%.alone.elf: $(LIBRARY) $(ROOT)/mk/firmware.mk
+	@$(TARGET_CC) $(TARGET_CFLAGS) -nostartfiles -Wl,--gc-sections -Wl,--entry=0 \
+	    $(foreach name,$(ROOTS_$*),-Xlinker --require-defined=mqt_$(name)) $< -o $@
+
+.PRECIOUS: $(OUT)/%.alone.elf
+%-alone: $(OUT)/%.alone.elf
+	@echo $<
+
 .PHONY: firmware library
 firmware: $(ELF) $(if $(filter cortex-m4,$(ARCH)),$(ELF:.elf=.bin))
 	@printf '%s\n' $(ELF) $(LIBRARY)

@@ -1,14 +1,20 @@
 """Builds, runs and measures masked qTESLA. docs/python-api.md describes what is exported here."""
 
 from mqtesla.config import Config
+from mqtesla.device import Device, KeyPair
 from mqtesla.errors import DoesNotFitError, InputError, MqteslaError, TargetError, ToolError
+from mqtesla.session import Cost, Hello
 from mqtesla.sets import SETS
 
 __all__ = [
     "SETS",
     "Config",
+    "Cost",
+    "Device",
     "DoesNotFitError",
+    "Hello",
     "InputError",
+    "KeyPair",
     "MqteslaError",
     "TargetError",
     "ToolError",

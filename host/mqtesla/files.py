@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from mqtesla.errors import InputError
+from mqtesla.sets import ParameterSet, check_length
 
 PIECE_BYTES = 1 << 20
 STANDARD_STREAM = Path("-")
@@ -27,6 +28,13 @@ def read(path: Path, limit: int = PIECE_BYTES) -> bytes:
         data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{path} is too large: the limit is {limit} bytes")
+    return data
+
+
+def read_sized(path: Path, parameters: ParameterSet, kind: str) -> bytes:
+    """A "public key", "secret key" or "signature" of this set."""
+    data = read(path)
+    check_length(parameters, kind, len(data), str(path))
     return data
 
 
@@ -60,23 +68,35 @@ def check_distinct(files: dict[str, Path | None]) -> None:
 
 def write(path: Path, data: bytes, *, secret: bool = False, overwrite: bool = True) -> None:
     """Writes atomically. A secret has mode 0600 from its first byte."""
+    with staged(path, data, secret=secret, overwrite=overwrite):
+        pass
+
+
+@contextmanager
+def staged(
+    path: Path, data: bytes, *, secret: bool = False, overwrite: bool = True
+) -> Iterator[None]:
+    """As `write`, but the file takes its name only when the context ends without an error."""
     check_output(path, overwrite=overwrite)
-    with _naming("write", path):
-        if _is_stream(path):
+    if _is_stream(path):
+        yield
+        with _naming("write", path):
             path.write_bytes(data)
-            return
-        final = Path(os.path.realpath(path))
-        temporary = final.with_name(f".mqtesla-{secrets.token_hex(6)}")
-        flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-        try:
-            with open(os.open(temporary, flags, 0o600 if secret else 0o666), "wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            # Unlike a rename, a link fails if another process made the file meanwhile.
-            (os.replace if overwrite else os.link)(temporary, final)
-        finally:
-            temporary.unlink(missing_ok=True)
+        return
+    final = Path(os.path.realpath(path))
+    temporary = final.with_name(f".mqtesla-{secrets.token_hex(6)}")
+    flags, mode = os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if secret else 0o666
+    try:
+        with _naming("write", path), open(os.open(temporary, flags, mode), "wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        yield
+        check_output(path, overwrite=overwrite)
+        with _naming("write", path):
+            temporary.replace(final)
+    finally:
+        temporary.unlink(missing_ok=True)
 
 
 def _is_stream(path: Path) -> bool:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from mqtesla import targets
 from mqtesla.config import BOARDS, DEFAULT_ORDER, DEFAULT_SET, FLOAT_ABIS, MASKS, ORDERS, Config
+from mqtesla.device import Device
 from mqtesla.sets import SETS
 
 if TYPE_CHECKING:
@@ -61,6 +62,9 @@ def add_target(parser: argparse.ArgumentParser, default: str = "native") -> None
     )
     group.add_argument("--board", choices=BOARDS, help="default: the target's first board")
     group.add_argument("--port", help="the serial port of --target board")
+    group.add_argument(
+        "--timeout", type=positive, metavar="SECONDS", help="for one operation (default: by size)"
+    )
 
 
 def add_build(parser: argparse.ArgumentParser) -> None:
@@ -103,3 +107,8 @@ def config_from(
         float_abi=args.float_abi,
         portable=args.portable,
     )
+
+
+def open_device(args: argparse.Namespace, build: str = "release") -> Device:
+    """Needs `add_shared`."""
+    return Device.open(config_from(args, build), args.target, port=args.port, timeout=args.timeout)

@@ -9,7 +9,7 @@ from mqtesla.targets import Target
 from mqtesla.targets._process import running
 
 # platform/mps2-an386 turns timer ticks into instructions for this shift.
-OPTIONS = "-M mps2-an386 -icount shift=7,sleep=off -nodefaults -display none -semihosting"
+OPTIONS = "-M mps2-an386 -icount shift=7 -nodefaults -display none -semihosting"
 
 
 def launch(firmware: Firmware, _port: str | None) -> AbstractContextManager[Link]:

@@ -1,0 +1,78 @@
+"""`mqtesla kat`."""
+
+import argparse
+from pathlib import Path
+
+from mqtesla import files, options, progress, rsp
+from mqtesla.errors import EXIT_NEGATIVE, EXIT_OK, InputError
+from mqtesla.known_answers import answer
+from mqtesla.sets import check_length, find_set
+
+PUBLISHED_ENTRIES = 100
+MAX_ENTRIES = 1000
+MAX_FILE_BYTES = 256 << 20
+
+
+def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
+    examples = [
+        "kat --set p-I --order 0 --count 100 -o p-I.rsp",
+        "kat --set p-I --order 2 --check p-I.rsp",
+        "kat --set p-I --target qemu --count 3 --check p-I.rsp",
+    ]
+    summary = "write or check a known-answer file in NIST's format"
+    parser = options.add_command(commands, "kat", summary, examples)
+    action = parser.add_mutually_exclusive_group(required=True)
+    action.add_argument("-o", "--output", type=Path, metavar="FILE.rsp", help="write this file")
+    action.add_argument("--check", type=Path, metavar="FILE.rsp", help="recompute and compare")
+    parser.add_argument(
+        "--count",
+        type=options.positive,
+        metavar="N",
+        help=f"entries to write (default: {PUBLISHED_ENTRIES}) or to check (default: all)",
+    )
+    options.add_shared(parser)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    return _check(args) if args.check else _write(args)
+
+
+def _write(args: argparse.Namespace) -> int:
+    count = args.count or PUBLISHED_ENTRIES
+    if count > MAX_ENTRIES:
+        raise InputError(f"--count is at most {MAX_ENTRIES}")
+    files.check_output(args.output)
+    with options.open_device(args, "test") as device:
+        questions = progress.track(rsp.questions(count), "known answers", count)
+        content = rsp.render(device.hello.set, (answer(device, each) for each in questions))
+    files.write(args.output, content)
+    return EXIT_OK
+
+
+def _check(args: argparse.Namespace) -> int:
+    parameters = find_set(args.set)
+    entries = rsp.parse(files.read(args.check, MAX_FILE_BYTES), str(args.check))[: args.count]
+    for entry in entries:
+        where = f"{args.check}, count {entry.question.count}"
+        check_length(parameters, "public key", len(entry.pk), f"{where}: pk")
+        check_length(parameters, "secret key", len(entry.sk), f"{where}: sk")
+
+    differences = []
+    with options.open_device(args, "test") as device:
+        for entry in progress.track(entries, "known answers"):
+            ours = answer(device, entry.question)
+            wrong = [
+                name for name in ("pk", "sk", "sm") if getattr(ours, name) != getattr(entry, name)
+            ]
+            if not device.verify(ours.pk, ours.question.msg, ours.sm[: parameters.signature_bytes]):
+                wrong.append("verification")
+            if wrong:
+                differences.append(f"count {entry.question.count}: mismatch in {', '.join(wrong)}")
+    for line in differences:
+        print(line)
+    print(
+        f"{len(entries) - len(differences)} of {len(entries)} entries match "
+        f"({parameters.name}, order {args.order}, {args.target})"
+    )
+    return EXIT_NEGATIVE if differences else EXIT_OK

@@ -1,0 +1,123 @@
+#include "operation.h"
+
+#include <string.h>
+
+#include "build.h"
+#include "hal.h"
+#include "memory.h"
+
+void measure_start(operation_report *report) {
+    hal_stack_paint();
+    report->count = hal_counter();
+    hal_trigger(true);
+}
+
+void measure_stop(operation_report *report) {
+    hal_trigger(false);
+    report->count = hal_counter() - report->count;
+    report->stack_bytes = hal_stack_used();
+}
+
+wire_status library_status(mqt_status status) {
+    return status == MQT_OK ? STATUS_OK : (wire_status)(STATUS_LIBRARY + status);
+}
+
+wire_status keygen_with(const mqt_entropy *entropy, operation_report *report) {
+    uint8_t *public_key = firmware_memory.buffer;
+    uint8_t *secret_key = public_key + MQT_PUBLIC_KEY_BYTES;
+    measure_start(report);
+    const mqt_status status = mqt_keygen(public_key, secret_key, entropy, &firmware_memory.keygen);
+    measure_stop(report);
+    report->object_bytes = sizeof firmware_memory.keygen;
+    report->result_length = KEY_PAIR_BYTES;
+    return library_status(status);
+}
+
+static wire_status keygen(operation_report *report) {
+    return keygen_with(&build_entropy, report);
+}
+
+static wire_status import_key(operation_report *report) {
+    measure_start(report);
+    const mqt_status status =
+        mqt_key_import(&firmware_key, firmware_memory.buffer, MQT_SECRET_KEY_BYTES, &build_entropy);
+    measure_stop(report);
+    report->object_bytes = sizeof firmware_key;
+    return library_status(status);
+}
+
+static wire_status forget_key(operation_report *report) {
+    (void)report;
+    memory_erase();
+    return STATUS_OK;
+}
+
+static wire_status return_signature(mqt_status status, operation_report *report) {
+    if (status == MQT_OK) {
+        memcpy(firmware_memory.buffer, firmware_signature, sizeof firmware_signature);
+        report->result_length = sizeof firmware_signature;
+    }
+    return library_status(status);
+}
+
+wire_status sign_with(const mqt_entropy *entropy, const mqt_sampler *sampler,
+                      operation_report *report) {
+    const mqt_sign_options options = {.sampler = sampler, .report = &report->signing};
+    uint8_t digest[MQT_DIGEST_BYTES]; /* the workspace overlays the buffer */
+    memcpy(digest, firmware_memory.buffer, sizeof digest);
+    measure_start(report);
+    const mqt_status status = mqt_sign_digest(firmware_signature, digest, &firmware_key, entropy,
+                                              &options, &firmware_memory.sign);
+    measure_stop(report);
+    report->object_bytes = sizeof firmware_key + sizeof firmware_memory.sign;
+    return return_signature(status, report);
+}
+
+static wire_status sign(operation_report *report) {
+    return sign_with(&build_entropy, NULL, report);
+}
+
+/* Expands a before the measurement starts, as a device that keeps it would have. */
+static wire_status sign_with_kept_a(operation_report *report) {
+    mqt_sign_workspace *work = &firmware_memory.sign;
+    const mqt_sign_options options = {.report = &report->signing};
+    uint8_t digest[MQT_DIGEST_BYTES];
+    memcpy(digest, firmware_memory.buffer, sizeof digest);
+    mqt_status status = mqt_expand_a(&work->a, &firmware_key);
+    if (status == MQT_OK) {
+        measure_start(report);
+        status = mqt_sign_expanded(firmware_signature, digest, &firmware_key, &work->a,
+                                   &build_entropy, &options, &work->attempt);
+        measure_stop(report);
+    }
+    report->object_bytes = sizeof firmware_key + sizeof work->attempt;
+    return return_signature(status, report);
+}
+
+/* The verdict is a result, not a status, so that the reply's digest covers it. */
+static wire_status verify(operation_report *report) {
+    const uint8_t *public_key = firmware_memory.buffer;
+    const uint8_t *signature = public_key + MQT_PUBLIC_KEY_BYTES;
+    const uint8_t *digest = signature + MQT_SIGNATURE_BYTES;
+    measure_start(report);
+    const mqt_status status = mqt_verify_digest(signature, MQT_SIGNATURE_BYTES, digest, public_key,
+                                                &firmware_memory.verify);
+    measure_stop(report);
+    report->object_bytes = sizeof firmware_memory.verify;
+    firmware_memory.buffer[0] = status == MQT_OK;
+    report->result_length = 1;
+    return STATUS_OK;
+}
+
+const operation *operation_at(size_t index) {
+    static const operation operations[] = {
+        {'g', 0, keygen},
+        {'i', MQT_SECRET_KEY_BYTES, import_key},
+        {'z', 0, forget_key},
+        {'s', MQT_DIGEST_BYTES, sign},
+        {'a', MQT_DIGEST_BYTES, sign_with_kept_a},
+        {'o', VERIFY_INPUT_BYTES, verify},
+    };
+    const size_t count = sizeof operations / sizeof operations[0];
+    return index < count ? &operations[index] : build_operation_at(index - count);
+}

@@ -1,0 +1,25 @@
+/* The operations of the test build. They give the key away: never ship this build. */
+#ifndef TEST_OPERATIONS_H
+#define TEST_OPERATIONS_H
+
+#include "firmware/operation.h"
+
+#define STREAM_SEED_BYTES 16
+#define CASE_INDEX_BYTES 4
+
+/* The board's generator until `seed_entropy` has run, then a stream that every target shares. */
+int seedable_entropy(void *unused, uint8_t *out, size_t length);
+wire_status seed_entropy(operation_report *report);
+
+/* Input: the 32 bytes that the operation draws first; for signing, after the digest. */
+wire_status keygen_from_seed(operation_report *report);
+wire_status sign_from_seed(operation_report *report);
+
+/* Input: the digest, then the `rand` from which the scheme derives every y. */
+wire_status sign_with_injected_y(operation_report *report);
+
+/* Input: an index into the catalogue of cases. */
+wire_status describe_case(operation_report *report);
+wire_status time_case(operation_report *report);
+
+#endif

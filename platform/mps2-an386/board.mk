@@ -1,0 +1,3 @@
+include $(ROOT)/platform/cortex-m/common.mk
+
+BOARD_SOURCES += platform/mps2-an386/mps2_hal.c
