@@ -1,0 +1,1 @@
+"""The benchmark: measuring rows, the statistics behind them, and their presentation."""

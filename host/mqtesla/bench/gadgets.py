@@ -1,0 +1,70 @@
+"""Times the catalogue of cases (platform/cases) on a test build."""
+
+import itertools
+import statistics
+import struct
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from mqtesla.bench import published
+from mqtesla.bench.results import UNITS, GadgetRow
+from mqtesla.config import Config
+from mqtesla.device import Device
+from mqtesla.status import RefusedError, Status
+
+RUNS = 3  # emulators repeat exactly; a board's generator does not
+CASE_PAPER_ROW = 1
+_INDEX = struct.Struct("<I")
+_DESCRIPTION = struct.Struct("<II")
+
+
+class Case(NamedTuple):
+    request: bytes
+    flags: int
+    lanes: int
+    name: str
+
+
+def catalogue(device: Device) -> Iterator[Case]:
+    for index in itertools.count():
+        request = _INDEX.pack(index)
+        description, _ = device.session.run("C", request)
+        if not description:
+            return
+        flags, lanes = _DESCRIPTION.unpack_from(description)
+        yield Case(request, flags, lanes, description[_DESCRIPTION.size :].decode())
+
+
+def empty_row(config: Config, gadget: str, error: str | None = None) -> GadgetRow:
+    return GadgetRow(
+        set=config.set,
+        order=config.order,
+        gadget=gadget,
+        instructions=None,
+        cycles=None,
+        random_words=None,
+        paper_instructions=published.gadget_instructions(config.set, config.order, gadget),
+        error=error,
+    )
+
+
+def measure(config: Config, device: Device, tick: Callable[[], None]) -> Iterator[GadgetRow]:
+    """The rows of the paper's table. The firmware checks each result against plain arithmetic."""
+    _, overhead = device.session.run("N")
+    for case in catalogue(device):
+        if not case.flags & CASE_PAPER_ROW:
+            continue
+        row = empty_row(config, case.name)
+        try:
+            costs = [device.session.run("T", case.request)[1] for _ in range(RUNS)]
+        except RefusedError as error:
+            if error.status != Status.NO_ROOM:
+                raise
+            row["error"] = "no room"
+        else:
+            for unit in UNITS:
+                if (idle := getattr(overhead, unit)) is not None:
+                    mean = statistics.fmean(getattr(cost, unit) for cost in costs)
+                    row[unit] = round((mean - idle) / case.lanes, 2)
+        tick()
+        yield row

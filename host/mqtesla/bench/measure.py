@@ -1,0 +1,166 @@
+"""Measures the rows of one set and order."""
+
+import random
+import statistics
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from mqtesla.bench import footprint, published
+from mqtesla.bench.estimates import Figure, figure, relative_error
+from mqtesla.bench.results import UNITS, Ram, Row, Unit
+from mqtesla.config import Config
+from mqtesla.device import Device, KeyPair
+from mqtesla.errors import TargetError
+from mqtesla.session import Cost
+
+MESSAGE_BYTES = 59
+# Without a count from the user, signing goes on until `expected` is this exact.
+WANTED_ERROR = 0.015
+MIN_SIGNATURES = 20
+MAX_SIGNATURES = 400
+OTHER_CALLS = {"keygen": 40, "verify": 5}
+
+
+@dataclass(frozen=True)
+class Settings:
+    target: str
+    port: str | None = None
+    timeout: float | None = None
+    signatures: int | None = None
+    seed: int | None = None
+
+    def open(self, config: Config) -> Device:
+        return Device.open(config, self.target, port=self.port, timeout=self.timeout)
+
+
+def empty_row(config: Config, operation: str, target: str) -> Row:
+    signs = operation == "sign"
+    return Row(
+        set=config.set,
+        order=config.order,
+        operation=operation,
+        target=target,
+        board=config.board,
+        driver=None,
+        clock_hz=None,
+        masks=config.masks,
+        signatures=0,
+        attempts_mean=None,
+        attempts_expected=None,
+        instructions=None,
+        cycles=None,
+        random_words=None,
+        ram_bytes=None,
+        ram=None,
+        flash_bytes=None,
+        paper_instructions=(
+            published.signing_instructions(config.set, config.order) if signs else None
+        ),
+        fits=True,
+        error=None,
+    )
+
+
+class Bench:
+    """`judge`, an unmasked native build, makes the key and checks every signature."""
+
+    def __init__(
+        self,
+        config: Config,
+        settings: Settings,
+        device: Device,
+        judge: Device,
+        tick: Callable[[], None],
+    ) -> None:
+        self._config, self._settings = config, settings
+        self._device, self._judge = device, judge
+        self._tick = tick
+        self._messages = random.Random(settings.seed)
+
+    def row(self, operation: str) -> Row:
+        if (seed := self._settings.seed) is not None:
+            # Each row starts afresh, so that it does not depend on which others were asked for.
+            self._judge.seed(f"key {seed}")
+            self._device.seed(seed)
+            self._messages.seed(seed)
+        pair = self._judge.keygen()
+        if operation == "keygen":
+            calls = self._keygens()
+        elif operation == "verify":
+            calls = self._verifications(pair)
+        else:
+            calls = self._signings(pair, kept_a=operation == "sign-kept-a")
+        costs: list[Cost] = []
+        while not self._enough(operation, costs):
+            costs.append(next(calls))
+            self._tick()
+        return self._summarise(operation, costs)
+
+    def _signings(self, pair: KeyPair, kept_a: bool) -> Iterator[Cost]:
+        self._device.import_key(pair.secret_key)
+        while True:
+            digest = self._digest()
+            signature = self._device.sign_digest(digest, kept_a=kept_a)
+            if not self._judge.verify_digest(pair.public_key, digest, signature):
+                raise TargetError("the target made an invalid signature")
+            yield self._device.cost
+
+    def _verifications(self, pair: KeyPair) -> Iterator[Cost]:
+        self._judge.import_key(pair.secret_key)
+        while True:
+            digest = self._digest()
+            signature = self._judge.sign_digest(digest)
+            if not self._device.verify_digest(pair.public_key, digest, signature):
+                raise TargetError("the target refused a valid signature")
+            yield self._device.cost
+
+    def _keygens(self) -> Iterator[Cost]:
+        pair = self._device.keygen()
+        self._judge.import_key(pair.secret_key)
+        if not self._judge.verify(pair.public_key, b"", self._judge.sign(b"")):
+            raise TargetError("the target made a key pair that does not work")
+        yield self._device.cost
+        while True:  # a key pair takes longer to download than to make
+            yield self._device.session.run("g", fetch=False)[1]
+
+    def _digest(self) -> bytes:
+        return self._device.digest(self._messages.randbytes(MESSAGE_BYTES))
+
+    def _enough(self, operation: str, costs: Sequence[Cost]) -> bool:
+        asked = self._settings.signatures
+        if operation in OTHER_CALLS:
+            return len(costs) >= min(OTHER_CALLS[operation], asked or MAX_SIGNATURES)
+        if asked is not None or len(costs) < MIN_SIGNATURES:
+            return len(costs) == asked
+        figures = (self._figure(costs, unit) for unit in UNITS)
+        exact = all(relative_error(each) < WANTED_ERROR for each in figures if each)
+        return exact or len(costs) >= MAX_SIGNATURES
+
+    def _figure(self, costs: Sequence[Cost], unit: Unit) -> Figure | None:
+        values = [getattr(cost, unit) for cost in costs]
+        attempts = [cost.attempts for cost in costs]
+        signs = any(attempts)
+        if None in values or (unit == "random_words" and not signs):
+            return None
+        return figure(values, attempts, self._config.parameters.expected_attempts if signs else 0)
+
+    def _summarise(self, operation: str, costs: Sequence[Cost]) -> Row:
+        row = empty_row(self._config, operation, self._settings.target)
+        row["driver"] = self._device.hello.driver
+        row["clock_hz"] = self._device.hello.clock_hz or None
+        row["signatures"] = len(costs)
+        for unit in UNITS:
+            row[unit] = self._figure(costs, unit)
+        if operation not in OTHER_CALLS:
+            row["attempts_mean"] = round(statistics.fmean(cost.attempts for cost in costs), 3)
+            row["attempts_expected"] = round(self._config.parameters.expected_attempts, 3)
+        if not self._config.is_native:
+            row["flash_bytes"], static = footprint.of_library(self._config, operation)
+            stack, objects = max(cost.stack_bytes or 0 for cost in costs), costs[0].object_bytes
+            row["ram"] = Ram(stack=stack, objects=objects, static=static)
+            row["ram_bytes"] = stack + objects + static
+        return row
+
+
+def open_judge(config: Config) -> Device:
+    return Device.open(Config(config.set, order=0, build="test"))

@@ -1,0 +1,110 @@
+"""Runs the benchmark's jobs, one firmware each, on all cores."""
+
+import os
+import sys
+import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field, replace
+
+from tqdm import tqdm
+
+from mqtesla import targets
+from mqtesla.bench import footprint, gadgets
+from mqtesla.bench.measure import Bench, Settings, empty_row, open_judge
+from mqtesla.bench.results import GadgetRow, Row
+from mqtesla.config import Config
+from mqtesla.errors import DoesNotFitError, MqteslaError
+
+
+@dataclass
+class Job:
+    """Its rows are kept as they finish, whatever happens later."""
+
+    config: Config
+    operations: tuple[str, ...]
+    times_gadgets: bool = False
+    rows: list[Row] = field(default_factory=list)
+    gadget_rows: list[GadgetRow] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return f"{self.config.set} order {self.config.order}"
+
+    @property
+    def weight(self) -> int:
+        return self.config.parameters.k * self.config.parameters.n * (self.config.order + 1) ** 2
+
+
+class _StoppedError(Exception):
+    """Another job failed, or the user interrupted."""
+
+
+class Runner:
+    def __init__(self, jobs: Sequence[Job], settings: Settings) -> None:
+        self._jobs, self._settings = jobs, settings
+        self._stop = threading.Event()
+        self._calls = 0
+        self._bar = tqdm(
+            total=len(jobs),
+            leave=False,
+            disable=None,
+            bar_format="bench {bar:24} {n}/{total} builds, {elapsed}{postfix}",
+        )
+
+    def run(self) -> None:
+        """Raises the first failure, after the other jobs have stopped."""
+        parallel = targets.find(self._settings.target).parallel
+        jobs = sorted(self._jobs, key=lambda job: -job.weight) if parallel else self._jobs
+        with self._bar, ThreadPoolExecutor(os.cpu_count() if parallel else 1) as pool:
+            try:
+                running = {pool.submit(self._run_job, job): job for job in jobs}
+                for finished in as_completed(running):
+                    if not isinstance(finished.exception(), _StoppedError):
+                        finished.result()
+                        self._finished(running[finished])
+            finally:
+                self._stop.set()
+
+    def _finished(self, job: Job) -> None:
+        self._bar.update()
+        if self._bar.disable:  # a log shows progress by lines
+            tqdm.write(f"measured {job.name}", file=sys.stderr)
+
+    def _tick(self) -> None:
+        if self._stop.is_set():
+            raise _StoppedError
+        self._calls += 1
+        self._bar.set_postfix_str(f"{self._calls} calls measured")
+
+    def _run_job(self, job: Job) -> None:
+        if self._stop.is_set():
+            raise _StoppedError
+        try:
+            self._measure(job)
+        except DoesNotFitError:
+            self._give_up(job, footprint.explain_misfit(job.config), fits=False)
+        except MqteslaError as error:
+            if not self._stop.is_set():
+                self._stop.set()
+                self._give_up(job, str(error).splitlines()[0], fits=True)
+                raise
+
+    def _measure(self, job: Job) -> None:
+        settings = self._settings
+        with settings.open(job.config) as device, open_judge(job.config) as judge:
+            bench = Bench(job.config, settings, device, judge, self._tick)
+            for operation in job.operations:
+                job.rows.append(bench.row(operation))
+            device.forget_key()
+        if job.times_gadgets:
+            with settings.open(replace(job.config, build="test")) as device:
+                if settings.seed is not None:
+                    device.seed(settings.seed)
+                job.gadget_rows.extend(gadgets.measure(job.config, device, self._tick))
+
+    def _give_up(self, job: Job, reason: str, fits: bool) -> None:
+        for operation in job.operations[len(job.rows) :]:
+            row = empty_row(job.config, operation, self._settings.target)
+            row["fits"], row["error"] = fits, reason
+            job.rows.append(row)

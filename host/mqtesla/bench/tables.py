@@ -1,0 +1,147 @@
+"""The benchmark's tables. Cells are plain text, never markup."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from mqtesla.bench.estimates import relative_error
+from mqtesla.bench.results import UNITS, GadgetRow, Results, Row, Unit, expected
+from mqtesla.text_table import Table
+
+OPERATIONS = {
+    "sign": "sign",
+    "sign-kept-a": "sign, a kept",
+    "keygen": "keygen",
+    "verify": "verify",
+}
+
+
+class Column(NamedTuple):
+    heading: str
+    cell: Callable[[Row], str | None]
+
+
+def _number(value: float | None, scale: float = 1, digits: int = 0, unit: str = "") -> str | None:
+    return None if value is None else f"{value / scale:,.{digits}f}{unit}"
+
+
+def _ratio(above: float | None, below: float | None) -> str | None:
+    return f"{above / below:.1f}x" if above and below else None
+
+
+def _main_unit(row: Row) -> Unit:
+    return next((unit for unit in ("cycles", "instructions") if row[unit]), "random_words")
+
+
+def _error(row: Row) -> str | None:
+    figure = row[_main_unit(row)]
+    if figure is None:
+        return None
+    return "?" if figure["standard_error"] is None else f"{relative_error(figure):.1%}"
+
+
+def _milliseconds(row: Row) -> str | None:
+    return _number(expected(row, "cycles"), row["clock_hz"] / 1000) if row["clock_hz"] else None
+
+
+def _overhead(row: Row, rows: Sequence[Row]) -> str | None:
+    unit = _main_unit(row)
+    identity = (row["set"], 0, "sign")
+    unmasked = (r for r in rows if (r["set"], r["order"], r["operation"]) == identity)
+    if unit == "random_words" or not row["attempts_mean"] or not (base := next(unmasked, None)):
+        return None
+    return _ratio(expected(row, unit), expected(base, unit))
+
+
+def _columns(results: Results) -> list[Column]:
+    cycles = "est. cycles" if results["meta"]["target"] == "sim" else "cycles"
+    return [
+        Column(f"{cycles}\n(M)", lambda row: _number(expected(row, "cycles"), 1e6, 2)),
+        Column("time\n(ms)", _milliseconds),
+        Column("instr.\n(M)", lambda row: _number(expected(row, "instructions"), 1e6, 2)),
+        Column("std.\nerror", _error),
+        Column("over\norder 0", lambda row: _overhead(row, results["rows"])),
+        Column(
+            "faster\nthan paper",
+            lambda row: _ratio(row["paper_instructions"], expected(row, "instructions")),
+        ),
+        Column("RNG calls\n(words)", lambda row: _number(expected(row, "random_words"))),
+        Column("RAM\n(KiB)", lambda row: _number(row["ram_bytes"], 1024, 1)),
+        Column("flash\n(KiB)", lambda row: _number(row["flash_bytes"], 1024, 1)),
+        Column("mean\nattempts", lambda row: _number(row["attempts_mean"], 1, 1)),
+        Column("runs", lambda row: _number(row["signatures"])),
+    ]
+
+
+def _cost_table(title: str, rows: Sequence[Row], columns: list[Column], names: bool) -> Table:
+    """Leaves out the columns that this target cannot fill."""
+    shown = [c for c in columns if any(c.cell(row) for row in rows if not row["error"])]
+    labels = ["set", *(["operation"] if names else []), "order"]
+    table = Table(title, [*labels, *(column.heading for column in shown)], len(labels) - 1)
+    for _, group in groupby(rows, lambda row: row["set"]):
+        table.start_group()
+        for row in group:
+            name = [OPERATIONS[row["operation"]]] if names else []
+            cells = [] if row["error"] else [column.cell(row) or "-" for column in shown]
+            table.add([row["set"], *name, str(row["order"]), *cells], row["error"])
+    return table
+
+
+def _gadget_cell(row: GadgetRow | None, unit: Unit) -> str:
+    if row is None or row["error"]:
+        return row["error"] or "" if row else "-"
+    words = _number(row["random_words"], 1, 2) or "-"
+    if unit == "random_words":
+        return words
+    ratio = _ratio(row["paper_instructions"], row["instructions"])
+    return f"{_number(row[unit], 1, 1)} / {words}" + (f" ({ratio})" if ratio else "")
+
+
+def _gadget_table(set_name: str, rows: Sequence[GadgetRow], unit: Unit) -> Table:
+    orders = sorted({row["order"] for row in rows})
+    found = {(row["gadget"], row["order"]): row for row in rows}
+    what = "random words" if unit == "random_words" else f"{unit} / random words"
+    if any(row["paper_instructions"] and row["instructions"] for row in rows):
+        what += " (times fewer instructions than the paper's code)"
+    title = f"Gadgets of {set_name}, for one coefficient: {what}"
+    table = Table(title, ["gadget", *(f"order {order}" for order in orders)], 1)
+    for gadget in dict.fromkeys(row["gadget"] for row in rows):
+        table.add([gadget, *(_gadget_cell(found.get((gadget, order)), unit) for order in orders)])
+    return table
+
+
+def cost_tables(results: Results) -> Iterator[Table]:
+    columns = _columns(results)
+    if results["rows"]:
+        yield _cost_table("Signing, expected cost", results["rows"], columns, names=False)
+    if results["other_rows"]:
+        yield _cost_table("Other operations", results["other_rows"], columns, names=True)
+    for set_name, group in groupby(results["gadgets"], lambda row: row["set"]):
+        rows = list(group)
+        counted = [unit for unit in UNITS[:2] if any(row[unit] for row in rows)]
+        for unit in counted or UNITS[2:]:
+            yield _gadget_table(set_name, rows, unit)
+
+
+def heading(results: Results) -> str:
+    meta = results["meta"]
+    parts = [f"target {meta['target']}", meta["board"]]
+    if row := next((row for row in results["rows"] if row["driver"]), None):
+        parts += [f"{row['clock_hz'] / 1e6:g} MHz"] if row["clock_hz"] else []
+        parts.append(f"driver: {row['driver']}")
+    return f"{', '.join(parts)}, masks: {meta['masks']}\n{meta['compiler']} {meta['flags']}"
+
+
+def notes(results: Results) -> Iterator[str]:
+    rows = results["rows"]
+    yield "Expected: at the set's expected number of attempts. Every signature was verified."
+    if any(row["ram_bytes"] for row in rows):
+        yield "RAM: stack, workspace, key and static data. Flash: the library, for that use alone."
+    if any(row["paper_instructions"] and row["instructions"] for row in rows):
+        yield "Faster than paper: by instructions, against the code of Gerard and Rossi."
+    if results["meta"]["target"] == "sim":
+        yield "Cycles and time come from a timing model, not from a board."
+    elif any(row["instructions"] for row in rows):
+        yield "Instructions are not cycles."
+    if any(row["operation"] == "sign-kept-a" for row in results["other_rows"]):
+        yield "A kept a can lie in flash, so its row's RAM leaves it out."

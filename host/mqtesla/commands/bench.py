@@ -1,0 +1,162 @@
+"""`mqtesla bench`."""
+
+import argparse
+import shutil
+import subprocess
+from dataclasses import replace
+from datetime import datetime, timezone
+from importlib.metadata import version
+from pathlib import Path
+
+from mqtesla import builder, files, options, paths
+from mqtesla.bench import compare, results, tables
+from mqtesla.bench.measure import WANTED_ERROR, Settings
+from mqtesla.bench.runner import Job, Runner
+from mqtesla.config import Config
+from mqtesla.errors import EXIT_OK, InputError
+from mqtesla.sets import SETS, find_set
+from mqtesla.text_table import printable
+
+DEFAULT_TARGET = "qemu"
+EXAMPLES = [
+    "bench",
+    "bench --set p-III --orders 0-2 --signatures 50 --seed 1 --json new.json --compare old.json",
+    "bench --set I-pow2 --orders 1-5 --gadgets",
+]
+
+
+def order_list(text: str) -> list[int]:
+    """An argparse type, for "0-3,5"."""
+    orders: set[int] = set()
+    for part in text.split(","):
+        first, dash, last = part.partition("-")
+        span = range(options.order(first or part), options.order(last if dash else first) + 1)
+        if not span:
+            raise argparse.ArgumentTypeError(f"the range {part!r} runs backwards")
+        orders.update(span)
+    return sorted(orders)
+
+
+def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
+    parser = options.add_command(commands, "bench", "measure what each order costs", EXAMPLES)
+    add = parser.add_argument
+    add(
+        "--sets",
+        "--set",
+        default="I-pow2,p-I",
+        metavar="LIST",
+        help=f"all, or some of {','.join(SETS)} (default: %(default)s)",
+    )
+    add("--orders", "--order", type=order_list, default="0-5", metavar="LIST", help="default: 0-5")
+    add(
+        "--signatures",
+        type=options.positive,
+        metavar="N",
+        help=f"for each row (default: until the standard error is under {WANTED_ERROR:.1%}%)",
+    )
+    add(
+        "--kept-a",
+        type=order_list,
+        default="1",
+        metavar="LIST",
+        help="the orders that also get a row for a kept, expanded a (default: 1)",
+    )
+    add("--gadgets", action="store_true", help="also the paper's gadgets, for one coefficient")
+    add("--seed", type=int, metavar="N", help="makes the run repeatable, on a test build")
+    add("--json", type=Path, metavar="FILE", help="save the results")
+    add("--csv", type=Path, metavar="FILE", help="save them for a spreadsheet")
+    add("--compare", type=Path, metavar="OLD.json", help="show the change from saved results")
+    options.add_target(parser, DEFAULT_TARGET)
+    options.add_build(parser)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    config = options.config_from(args, "release" if args.seed is None else "test")
+    jobs = _plan(args, config)
+    old = results.load(args.compare) if args.compare else None
+    files.check_distinct({"--json": args.json, "--csv": args.csv})
+    files.check_distinct({"--compare": args.compare, "--csv": args.csv})
+    for path in filter(None, (args.json, args.csv)):
+        files.check_output(path)
+    meta = _meta(args, config)
+
+    try:
+        Runner(
+            jobs, Settings(args.target, args.port, args.timeout, args.signatures, args.seed)
+        ).run()
+    except BaseException:
+        # What was finished is kept, also when a cable is pulled or the user interrupts.
+        if any(row["signatures"] for job in jobs for row in job.rows):
+            _deliver(args, _collect(jobs, {**meta, "complete": False}), old)
+        raise
+    _deliver(args, _collect(jobs, {**meta, "complete": True}), old)
+    return EXIT_OK
+
+
+def _plan(args: argparse.Namespace, config: Config) -> list[Job]:
+    if args.seed is not None and args.masks == "hardware":
+        raise InputError("--seed would replace the generator that --masks hardware is to measure")
+    if args.gadgets and args.orders == [0]:
+        raise InputError("--gadgets needs an order of 1 or more")
+    names = SETS if args.sets.lower() == "all" else args.sets.split(",")
+    jobs = []
+    for name in dict.fromkeys(find_set(name.strip()).name for name in names):
+        for order in args.orders:
+            operations = ["sign"]
+            operations += ["keygen", "verify"] if order == 0 else []
+            operations += ["sign-kept-a"] if order in args.kept_a else []
+            each = replace(config, set=name, order=order)
+            jobs.append(Job(each, tuple(operations), args.gadgets and order > 0))
+    return jobs
+
+
+def _meta(args: argparse.Namespace, config: Config) -> dict[str, object]:
+    portable = "-DMQT_PORTABLE" if config.portable else ""
+    float_abi = "" if config.is_native else f"-mfloat-abi={config.float_abi}"
+    return {
+        "version": version("masked-qtesla"),
+        "commit": _commit(),
+        "date": datetime.now(timezone.utc).isoformat(timespec="seconds"),
+        "target": args.target,
+        "board": config.board,
+        "clock_mhz": config.clock_mhz,
+        "masks": config.masks,
+        "build": config.build,
+        "compiler": builder.compiler_version(config),
+        "flags": " ".join(filter(None, (config.optimisation, float_abi, portable, config.cflags))),
+        "seed": args.seed,
+    }
+
+
+def _commit() -> str | None:
+    if not (paths.SOURCE_TREE / ".git").exists() or not shutil.which("git"):
+        return None
+    command = ["git", "-C", str(paths.SOURCE_TREE), "describe", "--always", "--dirty"]
+    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None
+
+
+def _collect(jobs: list[Job], meta: dict[str, object]) -> results.Results:
+    rows = [row for job in jobs for row in job.rows]
+    return results.Results(
+        meta=meta,
+        rows=[row for row in rows if row["operation"] == "sign"],
+        other_rows=[row for row in rows if row["operation"] != "sign"],
+        gadgets=[row for job in jobs for row in job.gadget_rows],
+    )
+
+
+def _deliver(args: argparse.Namespace, new: results.Results, old: results.Results | None) -> None:
+    try:
+        if args.json:
+            files.write(args.json, results.to_json(new))
+        if args.csv:
+            files.write(args.csv, results.to_csv(new))
+    finally:
+        print(printable(tables.heading(new)))
+        for table in tables.cost_tables(new):
+            table.show()
+        print("", *tables.notes(new), sep="\n")
+        if old is not None:
+            for table in compare.change_tables(old, new, str(args.compare)):
+                table.show()
