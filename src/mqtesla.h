@@ -29,7 +29,12 @@
 #define MQT_ATTEMPT_WORKSPACE_BYTES MQT_UNMASKED_ATTEMPT_BYTES
 #else
 #define MQT_KEY_BYTES (80 + (MQT_ORDER + 1) * (2 * (MQT_K + 1) * MQT_N + MQT_SEED_BYTES))
-#define MQT_ATTEMPT_WORKSPACE_BYTES ((MQT_ORDER + 1) * 4 * (MQT_K + 3) * MQT_N)
+/* For each share: y's planes, the overlapping polynomials, a stream and four blocks of planes. */
+#define MQT_ATTEMPT_SHARE_BYTES                                                                    \
+    (MQT_N * (MQT_B_BITS + 1 + (MQT_K > 1 ? (MQT_K - 2) * MQT_D + 64 : 32)) / 8 + 556 + 512)
+#define MQT_ATTEMPT_WORKSPACE_BYTES                                                                \
+    ((MQT_ORDER + 1) * (MQT_ATTEMPT_SHARE_BYTES + 64 * MQT_ORDER) + MQT_K * MQT_N / 4 +            \
+     MQT_PRODUCT_SCRATCH_BYTES + 1024)
 #endif
 
 /* Linker names carry the set and the order, so a mismatch fails to link. */

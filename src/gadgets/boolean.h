@@ -21,6 +21,10 @@ typedef struct {
 void mqt_bool_load(mqt_planes out, mqt_packed_bool in, unsigned planes) MQT_ORDER_LINK(bool_load);
 void mqt_bool_store(mqt_packed_bool out, mqt_planes in, unsigned planes) MQT_ORDER_LINK(bool_store);
 
+static inline void mqt_bool_copy(mqt_planes out, mqt_planes in, unsigned planes) {
+    mqt_bool_load(out, (mqt_packed_bool){in.first, MQT_MAX_PLANES}, planes);
+}
+
 /* Sets each of the planes to the public word `lanes`. */
 void mqt_bool_set_public(mqt_planes out, uint32_t lanes, unsigned planes)
     MQT_ORDER_LINK(bool_set_public);

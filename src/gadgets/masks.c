@@ -25,6 +25,7 @@ int mqt_masks_start(mqt_masks *masks, mqt_mask_source *source, void *context) {
     masks->error = 0;
 #else
     masks->error = source(context, masks->key, MQT_STREAM_KEY_WORDS);
+    masks->handed_out = MQT_STREAM_KEY_WORDS;
 #endif
     return masks->error;
 }

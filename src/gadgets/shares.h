@@ -74,6 +74,9 @@ static inline uint32_t *mqt_planes_share(mqt_planes planes, size_t share) {
 /* Marks a function of rule 2. */
 #define MQT_ONE_SHARE __attribute__((noinline))
 
+/* How much stack mqt_end_share_call clears: 8 times 6 registers. */
+#define MQT_CLEARED_STACK_BYTES 192
+
 #ifdef __thumb2__
 #define MQT_CLEAR_REGISTERS_                                                                       \
     "movs r0, #0\n movs r1, #0\n movs r2, #0\n movs r3, #0\n mov r12, r0\n mov lr, r0\n"
@@ -86,7 +89,7 @@ __attribute__((always_inline)) static inline void mqt_end_share(void) {
 
 /*
  * The same after a call of an ordinary routine on one share, which may also have left it in the
- * FPU's caller-saved registers and in 192 bytes of stack.
+ * FPU's caller-saved registers and on the stack.
  */
 __attribute__((always_inline)) static inline void mqt_end_share_call(void) {
     __asm__ volatile(MQT_CLEAR_REGISTERS_ ".rept 8\n push {r0-r3, r12, lr}\n .endr\n"

@@ -12,11 +12,9 @@ void mqt_stream_batch(uint32_t out[MQT_BATCH_SPACE], uint32_t key[MQT_STREAM_KEY
 
 void mqt_stream_start(mqt_stream *stream) {
     stream->next = MQT_BATCH_WORDS;
-    stream->handed_out = 0;
 }
 
 void mqt_stream_read(mqt_stream *stream, uint32_t *out, size_t count) {
-    stream->handed_out += (uint32_t)count;
     while (count > 0) {
         if (stream->next == MQT_BATCH_WORDS) {
             mqt_stream_batch(stream->batch, stream->key);

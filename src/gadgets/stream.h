@@ -19,7 +19,6 @@ void mqt_stream_batch(uint32_t out[MQT_BATCH_SPACE], uint32_t key[MQT_STREAM_KEY
 typedef struct {
     uint32_t key[MQT_STREAM_KEY_WORDS];
     uint32_t next;
-    uint32_t handed_out;
     uint32_t batch[MQT_BATCH_SPACE];
 } mqt_stream;
 
