@@ -1,6 +1,7 @@
 /* Rounding and the checks on z and w against their definitions, on every boundary. */
 #include <stdlib.h>
 
+#include "gadgets/convert.h"
 #include "masked/commit.h"
 #include "masked/rejection.h"
 #include "masked/reveal.h"

@@ -1,0 +1,124 @@
+/* The mask pool and the streams hand out ChaCha's words once each, and kernels use every mask. */
+#include <string.h>
+
+#include "gadgets/chacha.h"
+#include "gadgets/kernels.h"
+#include "gadgets/masks.h"
+#include "gadgets/transpose.h"
+#include "support/shares.h"
+
+enum {
+    BATCHES = 40,
+    WORDS = BATCHES * MQT_BATCH_WORDS
+};
+static uint32_t expected[WORDS + MQT_STREAM_KEY_WORDS];
+
+static void model_stream(const uint32_t first_key[8]) {
+    uint32_t key[8];
+    memcpy(key, first_key, sizeof key);
+    for (size_t batch = 0; batch < BATCHES; batch++) {
+        mqt_chacha8_blocks(expected + batch * MQT_BATCH_WORDS, key, 8);
+        memcpy(key, expected + (batch + 1) * MQT_BATCH_WORDS, sizeof key);
+    }
+}
+
+static void test_pool_and_stream(void) {
+    static mqt_masks masks;
+    static mqt_stream stream;
+    static uint32_t read[MQT_MAX_MASKS];
+    CHECK(mqt_masks_start(&masks, test_mask_source, NULL) == 0);
+    memcpy(stream.key, masks.key, sizeof stream.key);
+    mqt_stream_start(&stream);
+    model_stream(masks.key);
+    size_t taken = 0;
+    while (taken + MQT_MAX_MASKS <= WORDS) {
+        const size_t count = test_random() % 4 ? 1 + test_random() % MQT_MAX_MASKS : MQT_MAX_MASKS;
+        mqt_stream_read(&stream, read, count);
+        CHECK(memcmp(read, expected + taken, 4 * count) == 0);
+        CHECK(memcmp(mqt_masks_take(&masks, count), expected + taken, 4 * count) == 0);
+        taken += count;
+    }
+    CHECK(masks.handed_out == taken + MQT_STREAM_KEY_WORDS);
+}
+
+enum {
+    AND,
+    CARRY,
+    REFRESH,
+    REFRESH16,
+    ADD,
+    MERGE = ADD + MQT_SHARES - 1
+};
+enum {
+    KERNELS = MERGE + MQT_SHARES - 1,
+    STEPS = 3
+};
+static mqt_bool input, other;
+static uint32_t masks[STEPS * MQT_PAIRS(MQT_SHARES) + 1];
+
+#ifdef __arm__
+#define CALL(kernel, a, b, c, d) CHECK_ABI(kernel, a, b, c, d)
+#else
+#define CALL(kernel, a, b, c, d) (kernel)(a, b, c, d)
+#endif
+
+/* Four arguments for CALL. A register that the kernel spoils and these do not save still shows. */
+static void and_in_place(uint32_t *x, const uint32_t *y, const uint32_t *random, unsigned count) {
+    mqt_kernel_and(x, x, y, random, count);
+}
+
+static void merge(uint32_t *x, const uint32_t *random, unsigned planes, unsigned table_index) {
+    mqt_merge_kernels[table_index](x, random, planes);
+}
+
+/* Returns how many masks the kernel should use. */
+static unsigned run(unsigned kernel, mqt_bool *out) {
+    uint32_t *x = mqt_planes_at(out, 0).first;
+    const uint32_t *y = mqt_planes_at(&other, 0).first;
+    *out = input;
+    if (kernel >= MERGE) {
+        CALL(merge, x, masks, STEPS + 1, kernel - MERGE);
+        return STEPS * MQT_PAIRS(kernel - MERGE + 2);
+    }
+    if (kernel >= ADD) {
+        CALL(mqt_add_kernels[kernel - ADD], x, y, masks, STEPS + 1);
+        return STEPS * MQT_PAIRS(kernel - ADD + 2);
+    }
+    if (kernel == AND || kernel == CARRY) {
+        CALL(kernel == AND ? and_in_place : mqt_kernel_carry, x, y, masks, STEPS);
+    } else {
+        CALL(kernel == REFRESH ? mqt_kernel_refresh : mqt_kernel_refresh16, x, MQT_MAX_PLANES,
+             masks, STEPS);
+    }
+    return STEPS * MQT_PAIRS(MQT_SHARES);
+}
+
+static void test_every_mask_changes_the_shares(void) {
+    static mqt_bool before;
+    static mqt_bool after;
+    test_random_bytes(&input, sizeof input);
+    test_random_bytes(&other, sizeof other);
+    test_random_bytes(masks, sizeof masks);
+    for (unsigned kernel = 0; kernel < KERNELS; kernel++) {
+        const unsigned used = run(kernel, &before);
+        for (unsigned i = 0; i <= used; i++) {
+            masks[i] = ~masks[i];
+            run(kernel, &after);
+            masks[i] = ~masks[i];
+            CHECK((memcmp(&before, &after, sizeof before) != 0) == (i < used));
+        }
+    }
+    CALL(mqt_kernel_unmask, after.share[0], input.share[0], masks, STEPS);
+}
+
+int main(void) {
+    test_pool_and_stream();
+    test_every_mask_changes_the_shares();
+#ifdef __arm__
+    CHECK_ABI(mqt_words_to_planes, other.share[0], input.share[0], 4, 0);
+    CHECK_ABI(mqt_planes_to_words, other.share[0], input.share[0], 4, 0);
+    CHECK_ABI(mqt_halves_to_planes, other.share[0], input.share[0], 0, 0);
+    CHECK_ABI(mqt_transpose_octets, other.share[0], 1, 0, 0);
+#endif
+    return 0;
+}
