@@ -5,8 +5,6 @@ Unicorn's engine is under the GPL, so the hooks ship as source and never as a bi
 
 import ctypes
 import hashlib
-import os
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -15,23 +13,21 @@ from pathlib import Path
 import unicorn
 from unicorn import arm_const
 
+from mqtesla import paths, programs
+from mqtesla.errors import ToolError
+
 _UNICORN = Path(unicorn.__file__).parent
 
 
-class CompileError(RuntimeError):
-    """The host's C compiler is missing, or refused the hooks."""
-
-
 def load(name: str, sources: Sequence[Path], flags: Sequence[str] = ()) -> ctypes.CDLL:
-    """Builds `sources` (.c files and their headers) once per content, in the user's cache."""
+    """Builds `sources` (.c files and their headers) once per content."""
     (engine,) = (_UNICORN / "lib").glob("libunicorn.*2*")
-    command = [*shlex.split(os.environ.get("CC", "cc")), "-std=c11", "-O2", "-shared", "-fPIC"]
+    command = ["cc", "-std=c11", "-O2", "-shared", "-fPIC"]
     command += [*flags, f"-I{_UNICORN / 'include'}"]
     digest = hashlib.sha256(repr([command, unicorn.__version__]).encode())
     for source in sources:
         digest.update(source.read_bytes())
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "mqtesla"
-    library = cache / f"{name}-{digest.hexdigest()[:16]}.so"
+    library = paths.build_root() / f"{name}-{digest.hexdigest()[:16]}.so"
     if not library.exists():
         command += [str(source) for source in sources if source.suffix == ".c"]
         _compile([*command, str(engine), f"-Wl,-rpath,{engine.parent}"], library)
@@ -39,16 +35,13 @@ def load(name: str, sources: Sequence[Path], flags: Sequence[str] = ()) -> ctype
 
 
 def _compile(command: list[str], library: Path) -> None:
-    try:
-        library.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
-            built = Path(scratch) / library.name
-            subprocess.run([*command, "-o", built], capture_output=True, text=True, check=True)
-            built.replace(library)
-    except OSError as error:
-        raise CompileError(f"cannot compile the emulator's hooks: {error}") from error
-    except subprocess.CalledProcessError as error:
-        raise CompileError(f"cannot compile the emulator's hooks:\n{error.stderr}") from error
+    programs.require(command[0])
+    with tempfile.TemporaryDirectory(dir=library.parent) as scratch:
+        built = Path(scratch) / library.name
+        compiled = subprocess.run([*command, "-o", built], capture_output=True, text=True)
+        if compiled.returncode:
+            raise ToolError(f"cannot compile the emulator's hooks:\n{compiled.stderr}")
+        built.replace(library)
 
 
 def cortex_m4() -> unicorn.Uc:

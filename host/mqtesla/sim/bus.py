@@ -1,0 +1,33 @@
+"""What the models of the peripherals have in common."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from mqtesla.errors import TargetError
+
+
+class Violation(TargetError):
+    """The firmware did something that the chip's manual forbids, or that no model covers."""
+
+    def __str__(self) -> str:
+        return f"on the virtual board, {self.args[0]}"
+
+
+def bits(value: int, shift: int, width: int = 1) -> int:
+    return value >> shift & ((1 << width) - 1)
+
+
+class Peripheral:
+    """A bank of 32-bit registers. Subclasses add behaviour to `read` and `write`."""
+
+    RESET_VALUES: ClassVar[Mapping[int, int]] = {}
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.registers = dict(self.RESET_VALUES)
+
+    def read(self, offset: int) -> int:
+        return self.registers[offset]
+
+    def write(self, offset: int, value: int) -> None:
+        self.registers[offset] = value
