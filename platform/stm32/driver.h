@@ -1,6 +1,6 @@
 /*
  * What differs between the two drivers, registers/ and opencm3/. Each also has a chip.h, which
- * names the registers that the shared code uses, and start-up code that calls main.
+ * names the registers that the shared code uses.
  */
 #ifndef DRIVER_H
 #define DRIVER_H

@@ -1,10 +1,23 @@
-/* The HAL of every STM32 board, on either driver. entropy.c and stack.c hold the rest. */
+/* The HAL of every STM32 board, on either driver. entropy.c holds the rest. */
 #include "hal.h"
 
 #include "driver.h"
-#include "stack.h"
+
+enum { GUARD_LOG2_BYTES = 16 };
+
+extern char stack_limit[]; /* the linker script puts it at the start of a bank of RAM */
 
 static uint64_t cycles;
+
+/* Closes the addresses below the stack, so that an overflow is a fault, and is reported. */
+static void guard_stack(void) {
+    MPU_RNR = 0;
+    MPU_RBAR = (uintptr_t)stack_limit - (1U << GUARD_LOG2_BYTES);
+    /* Access bits of zero allow nothing. */
+    MPU_RASR = MPU_RASR_ATTR_XN | (GUARD_LOG2_BYTES - 1) << 1 | MPU_RASR_ENABLE;
+    MPU_CTRL = MPU_CTRL_PRIVDEFENA | MPU_CTRL_ENABLE;
+    complete_writes();
+}
 
 static bool start_counter(void) {
     SCS_DEMCR |= SCS_DEMCR_TRCENA;
@@ -16,7 +29,7 @@ static bool start_counter(void) {
 
 const hal_info *hal_start(void) {
     static hal_info info = {.board = BOARD_NAME, .driver = DRIVER_NAME};
-    stack_guard();
+    guard_stack();
     info.problem = driver_start_clocks();
     info.clock_hz = info.problem ? RESET_HZ : CORE_HZ;
     driver_start_pins(info.problem ? RESET_HZ : SERIAL_BUS_HZ);

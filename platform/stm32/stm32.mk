@@ -3,21 +3,21 @@
 CLOCK ?= $(firstword $(CLOCKS))
 $(call one_of,CLOCK,$(CLOCKS))
 
-DRIVER := $(if $(OPENCM3_DIR),opencm3,registers)
-BOARD_SOURCES := $(addprefix platform/stm32/,hal.c entropy.c stack.c \
-                   $(DRIVER)/clocks_$(FAMILY).c $(DRIVER)/pins.c)
-BOARD_CFLAGS := -DSTM32$(subst f,F,$(subst l,L,$(FAMILY))) -DCLOCK_MHZ=$(CLOCK) \
-                $(addprefix -I$(ROOT)/platform/,$(PLATFORM) stm32 stm32/$(DRIVER))
-BOARD_LINK_DEPS := $(ROOT)/platform/stm32/$(FAMILY).ld $(ROOT)/platform/stm32/sections.ld
-BOARD_LDFLAGS := -nostartfiles --specs=nano.specs $(addprefix -T,$(BOARD_LINK_DEPS))
+BOARD_SCRIPT := platform/stm32/$(FAMILY).ld
+include $(ROOT)/platform/cortex-m/common.mk
 
-ifeq ($(DRIVER),registers)
-BOARD_SOURCES += platform/stm32/registers/start.c
-else
-BOARD_LDLIBS := $(OPENCM3_DIR)/lib/libopencm3_stm32$(FAMILY).a
-BOARD_CFLAGS += -isystem $(OPENCM3_DIR)/include
-BOARD_LINK_DEPS += $(BOARD_LDLIBS)
+DRIVER := $(if $(OPENCM3_DIR),opencm3,registers)
+BOARD_SOURCES += $(addprefix platform/stm32/,hal.c entropy.c \
+                   $(DRIVER)/clocks_$(FAMILY).c $(DRIVER)/pins.c)
+BOARD_CFLAGS += -DSTM32$(subst f,F,$(subst l,L,$(FAMILY))) -DCLOCK_MHZ=$(CLOCK) \
+                $(addprefix -I$(ROOT)/platform/,$(PLATFORM) stm32 stm32/$(DRIVER))
+
+ifeq ($(DRIVER),opencm3)
+OPENCM3_LIBRARY := $(OPENCM3_DIR)/lib/libopencm3_stm32$(FAMILY).a
 $(if $(word 2,$(OPENCM3_DIR)),$(error OPENCM3_DIR must not contain a space))
-$(if $(wildcard $(BOARD_LDLIBS)),,$(error OPENCM3_DIR=$(OPENCM3_DIR) is not a built libopencm3: \
+$(if $(wildcard $(OPENCM3_LIBRARY)),,$(error OPENCM3_DIR=$(OPENCM3_DIR) is not a built libopencm3: \
     run `make TARGETS=stm32/$(FAMILY)` there, or unset it))
+BOARD_CFLAGS += -isystem $(OPENCM3_DIR)/include
+BOARD_LDLIBS += $(OPENCM3_LIBRARY)
+BOARD_LINK_DEPS += $(OPENCM3_LIBRARY)
 endif

@@ -6,7 +6,7 @@ Addresses, bits and limits are those of RM0090 (STM32F4) and RM0432 (STM32L4+).
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from mqtesla.sim.binding import CoreState
 from mqtesla.sim.bus import Peripheral, Violation, bits
@@ -19,6 +19,13 @@ _APB_DIVIDERS = (1,) * 4 + (2, 4, 8, 16)
 def _require(what: str, hz: float, low_mhz: float, high_mhz: float) -> None:
     if not low_mhz * MHZ <= hz <= high_mhz * MHZ:
         raise Violation(f"{what} runs at {hz / MHZ:g} MHz, outside {low_mhz:g} to {high_mhz:g} MHz")
+
+
+class Oscillator(NamedTuple):
+    register: int
+    on_bit: int
+    ready_bit: int
+    seconds_to_start: float
 
 
 class FlashInterface(Peripheral):
@@ -39,8 +46,7 @@ class ClockTree(Peripheral, ABC):
     CFGR: ClassVar[int]
     PLLCFGR: ClassVar[int]
     HSEBYP_BIT = 18
-    # name: register, its enable bit (the ready bit is the next one), seconds to start
-    OSCILLATORS: ClassVar[Mapping[str, tuple[int, int, float]]]
+    OSCILLATORS: ClassVar[Mapping[str, Oscillator]]
     SYSTEM_SOURCES: ClassVar[tuple[str, ...]]
     GATES: ClassVar[Mapping[str, tuple[int, int]]]  # peripheral: register and bit
     POWER_RESET_VALUES: ClassVar[Mapping[int, int]]
@@ -123,9 +129,9 @@ class ClockTree(Peripheral, ABC):
     def read(self, offset: int) -> int:
         self._switch_when_ready()
         value = self.registers[offset]
-        for name, (register, bit, _) in self.OSCILLATORS.items():
+        for name, (register, _, ready_bit, _) in self.OSCILLATORS.items():
             if register == offset:
-                value = value & ~(2 << bit) | self.is_ready(name) << (bit + 1)
+                value = value & ~(1 << ready_bit) | self.is_ready(name) << ready_bit
         if offset == self.CFGR:
             value = value & ~0b1100 | self.SYSTEM_SOURCES.index(self._source) << 2
         return value
@@ -137,7 +143,7 @@ class ClockTree(Peripheral, ABC):
         if offset == self.CR and bits(changed, self.HSEBYP_BIT) and "HSE" in self._ready_at:
             raise Violation("HSEBYP was changed while the HSE was on")
         self.registers[offset] = value
-        for name, (register, bit, seconds) in self.OSCILLATORS.items():
+        for name, (register, bit, _, seconds) in self.OSCILLATORS.items():
             if register == offset and bits(changed, bit):
                 if bits(value, bit):
                     self._start(name, seconds)
@@ -181,7 +187,7 @@ class F4Clocks(ClockTree):
         APB1ENR: 0,
         APB2ENR: 0,
     }
-    OSCILLATORS: ClassVar = {"HSI": (0, 0, 4e-6), "HSE": (0, 16, 2e-3), "PLL": (0, 24, 2e-4)}
+    OSCILLATORS: ClassVar = {"HSI": Oscillator(ClockTree.CR, 0, 1, 4e-6), "HSE": Oscillator(ClockTree.CR, 16, 17, 2e-3), "PLL": Oscillator(ClockTree.CR, 24, 25, 2e-4)}
     SYSTEM_SOURCES = ("HSI", "HSE", "PLL", "none")
     GATES: ClassVar = {
         "GPIOA": (AHB1ENR, 0),
@@ -239,11 +245,11 @@ class L4Clocks(ClockTree):
         CRRCR: 0,
     }
     OSCILLATORS: ClassVar = {
-        "MSI": (0, 0, 1e-5),
-        "HSI": (0, 8, 5e-6),
-        "HSE": (0, 16, 2e-3),
-        "PLL": (0, 24, 4e-5),
-        "HSI48": (CRRCR, 0, 6e-6),
+        "MSI": Oscillator(ClockTree.CR, 0, 1, 1e-5),
+        "HSI": Oscillator(ClockTree.CR, 8, 10, 5e-6),
+        "HSE": Oscillator(ClockTree.CR, 16, 17, 2e-3),
+        "PLL": Oscillator(ClockTree.CR, 24, 25, 4e-5),
+        "HSI48": Oscillator(CRRCR, 0, 1, 6e-6),
     }
     SYSTEM_SOURCES = ("MSI", "HSI", "HSE", "PLL")
     GATES: ClassVar = {

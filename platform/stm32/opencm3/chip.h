@@ -1,10 +1,9 @@
-/* libopencm3 names the registers, and brings the vector table and the start-up code. */
+/* libopencm3 names the registers. */
 #ifndef CHIP_H
 #define CHIP_H
 
 #include <libopencm3/cm3/dwt.h>
 #include <libopencm3/cm3/mpu.h>
-#include <libopencm3/cm3/scb.h>
 #include <libopencm3/cm3/scs.h>
 #include <libopencm3/stm32/flash.h>
 #include <libopencm3/stm32/gpio.h>

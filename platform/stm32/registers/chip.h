@@ -7,9 +7,6 @@
 #define DRIVER_NAME "registers"
 #define REGISTER(address) (*(volatile uint32_t *)(address)) /* NOLINT(performance-no-int-to-ptr) */
 
-#define SCB_CFSR REGISTER(0xE000ED28)
-#define SCB_CPACR REGISTER(0xE000ED88)
-#define SCB_CPACR_FPU (0xFU << 20)
 #define MPU_CTRL REGISTER(0xE000ED94)
 #define MPU_CTRL_ENABLE (1U << 0)
 #define MPU_CTRL_PRIVDEFENA (1U << 2)

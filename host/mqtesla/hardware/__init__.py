@@ -1,0 +1,1 @@
+"""A physical board: its debug probe and its serial port."""
