@@ -9,14 +9,28 @@
 
 /* The core takes the capture board's clock as it is. The PLL gives the generator 47.9 MHz. */
 #define CORE_RUNS_ON_PLL 0
-enum { PLL_M = 4, PLL_N = 182, PLL_P = 8, PLL_Q = 7, WAIT_STATES = 0 };
-enum { APB1_SHIFT = 0, APB2_SHIFT = 0 };
+enum {
+    PLL_M = 4,
+    PLL_N = 182,
+    PLL_P = 8,
+    PLL_Q = 7,
+    WAIT_STATES = 0
+};
+enum {
+    APB1_SHIFT = 0,
+    APB2_SHIFT = 0
+};
 
 #define SERIAL USART1
 #define SERIAL_CLOCK RCC_USART1
 #define SERIAL_BUS_HZ (CORE_HZ >> APB2_SHIFT)
 #define SERIAL_PORT GPIOA
 #define SERIAL_PORT_CLOCK RCC_GPIOA
-enum { SERIAL_TX_PIN = 9, SERIAL_RX_PIN = 10, SERIAL_FUNCTION = 7, TRIGGER_PIN = 12 };
+enum {
+    SERIAL_TX_PIN = 9,
+    SERIAL_RX_PIN = 10,
+    SERIAL_FUNCTION = 7,
+    TRIGGER_PIN = 12
+};
 
 #endif

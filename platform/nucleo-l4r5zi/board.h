@@ -7,13 +7,22 @@
 #define RESET_HZ 4000000U
 
 /* From the 16 MHz HSI. The generator has its own 48 MHz oscillator. */
-enum { PLL_M = 2, PLL_N = 20, PLL_R = 8 };
+enum {
+    PLL_M = 2,
+    PLL_N = 20,
+    PLL_R = 8
+};
 
 #define SERIAL LPUART1
 #define SERIAL_CLOCK RCC_LPUART1
 #define SERIAL_BUS_HZ CORE_HZ
 #define SERIAL_PORT GPIOG
 #define SERIAL_PORT_CLOCK RCC_GPIOG
-enum { SERIAL_TX_PIN = 7, SERIAL_RX_PIN = 8, SERIAL_FUNCTION = 8, TRIGGER_PIN = 3 };
+enum {
+    SERIAL_TX_PIN = 7,
+    SERIAL_RX_PIN = 8,
+    SERIAL_FUNCTION = 8,
+    TRIGGER_PIN = 3
+};
 
 #endif

@@ -8,7 +8,10 @@
 #include "hal.h"
 
 /* A word is due every 140 cycles at most. A healthy source repeats one word in 2^32. */
-enum { MAX_WORD_POLLS = 4096, MAX_RESTARTS = 3 };
+enum {
+    MAX_WORD_POLLS = 4096,
+    MAX_RESTARTS = 3
+};
 
 #define ERRORS (RNG_SR_SEIS | RNG_SR_CEIS | RNG_SR_SECS | RNG_SR_CECS)
 

@@ -3,7 +3,9 @@
 
 #include "driver.h"
 
-enum { GUARD_LOG2_BYTES = 16 };
+enum {
+    GUARD_LOG2_BYTES = 16
+};
 
 extern char stack_limit[]; /* the linker script puts it at the start of a bank of RAM */
 

@@ -4,7 +4,9 @@
 #include <string.h>
 
 /* A request is a letter and two words. */
-enum { MAX_ENTROPY = 4096 };
+enum {
+    MAX_ENTROPY = 4096
+};
 
 static uint8_t entropy[MAX_ENTROPY] HAL_SECOND_BANK;
 

@@ -187,7 +187,11 @@ class F4Clocks(ClockTree):
         APB1ENR: 0,
         APB2ENR: 0,
     }
-    OSCILLATORS: ClassVar = {"HSI": Oscillator(ClockTree.CR, 0, 1, 4e-6), "HSE": Oscillator(ClockTree.CR, 16, 17, 2e-3), "PLL": Oscillator(ClockTree.CR, 24, 25, 2e-4)}
+    OSCILLATORS: ClassVar = {
+        "HSI": Oscillator(ClockTree.CR, 0, 1, 4e-6),
+        "HSE": Oscillator(ClockTree.CR, 16, 17, 2e-3),
+        "PLL": Oscillator(ClockTree.CR, 24, 25, 2e-4),
+    }
     SYSTEM_SOURCES = ("HSI", "HSE", "PLL", "none")
     GATES: ClassVar = {
         "GPIOA": (AHB1ENR, 0),

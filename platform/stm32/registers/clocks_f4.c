@@ -9,7 +9,10 @@
 #define PLL_FIELDS 0x0F437FFFU
 #define PLL_FROM_HSE (1U << 22)
 
-enum { SOURCE_HSE = 1, SOURCE_PLL = 2 };
+enum {
+    SOURCE_HSE = 1,
+    SOURCE_PLL = 2
+};
 
 const char *driver_start_clocks(void) {
     RCC_CR |= HSE_IS_CRYSTAL ? 0 : HSEBYP;

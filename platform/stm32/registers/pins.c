@@ -1,7 +1,11 @@
 /* The serial port and the trigger. */
 #include "driver.h"
 
-enum { MODE_OUTPUT = 1, MODE_ALTERNATE = 2, PULL_UP = 1 };
+enum {
+    MODE_OUTPUT = 1,
+    MODE_ALTERNATE = 2,
+    PULL_UP = 1
+};
 
 /* A peripheral can miss an access that comes right after its clock: a known erratum. */
 static void enable_clock(uint32_t offset, uint32_t bit) {

@@ -1,7 +1,11 @@
 /* Counts instructions and cycles a block at a time, and hashes the addresses of a traced run. */
 #include "core.h"
 
-enum { PERIPHERALS_START = 0x40000000, RAM_START = 0x10000000, XPSR_IT_BITS = 0x0600FC00 };
+enum {
+    PERIPHERALS_START = 0x40000000,
+    RAM_START = 0x10000000,
+    XPSR_IT_BITS = 0x0600FC00
+};
 
 static void hash_in(core_state *state, uint64_t value) {
     const uint64_t mixed = (state->trace_hash ^ value) * 0x9E3779B97F4A7C15U;
@@ -20,8 +24,8 @@ static void on_block(uc_engine *engine, uint64_t address, uint32_t size, void *c
         raise_trap(cpu, TRAP_FPU_DISABLED);
         state->may_stop = true;
     }
-    if (state->may_stop &&
-        (state->instructions + block->instructions > state->limit || address == state->breakpoint)) {
+    if (state->may_stop && (state->instructions + block->instructions > state->limit ||
+                            address == state->breakpoint)) {
         uc_emu_stop(engine);
         return;
     }

@@ -1,10 +1,17 @@
 /* Follows calls and returns, and charges each block to its place in the tree of calls. */
 #include "core.h"
 
-enum { MAX_NODES = 1 << 16, MAX_DEPTH = 256 };
+enum {
+    MAX_NODES = 1 << 16,
+    MAX_DEPTH = 256
+};
 
 /* What `marks` says of an address. Above these, the function's argument r0 + n counts words. */
-enum { MARK_NONE, MARK_FUNCTION, MARK_WORDS_IN_R0 };
+enum {
+    MARK_NONE,
+    MARK_FUNCTION,
+    MARK_WORDS_IN_R0
+};
 
 typedef struct {
     uint64_t calls;

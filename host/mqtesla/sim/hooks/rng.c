@@ -4,11 +4,33 @@
  */
 #include "core.h"
 
-enum { RNG_BASE = 0x50060800, RNG_SIZE = 0x400, CR = 0, SR = 4, DR = 8 };
-enum { RNGEN = 1 << 2, DRDY = 1 << 0, CECS = 1 << 1, SECS = 1 << 2, CEIS = 1 << 5, SEIS = 1 << 6 };
-enum { NOISE_WORDS = 1024, WORD_OF_A_BAD_SEED = 0x55555555 };
+enum {
+    RNG_BASE = 0x50060800,
+    RNG_SIZE = 0x400,
+    CR = 0,
+    SR = 4,
+    DR = 8
+};
+enum {
+    RNGEN = 1 << 2,
+    DRDY = 1 << 0,
+    CECS = 1 << 1,
+    SECS = 1 << 2,
+    CEIS = 1 << 5,
+    SEIS = 1 << 6
+};
+enum {
+    NOISE_WORDS = 1024,
+    WORD_OF_A_BAD_SEED = 0x55555555
+};
 
-typedef enum { FAULT_NONE, FAULT_STUCK, FAULT_SEED, FAULT_CLOCK, FAULT_SILENT } rng_fault;
+typedef enum {
+    FAULT_NONE,
+    FAULT_STUCK,
+    FAULT_SEED,
+    FAULT_CLOCK,
+    FAULT_SILENT
+} rng_fault;
 
 typedef struct {
     uint64_t ready_at;    /* the cycle at which the next word is complete */
@@ -114,7 +136,8 @@ static void on_write(uc_engine *engine, uint64_t offset, unsigned size, uint64_t
         state->control = (uint32_t)value;
     } else if (offset == SR) {
         /* A zero clears a sticky flag. An injected clock error lasts until then. */
-        state->errors &= ~(uint32_t)(((value & SEIS) ? 0 : SEIS) | ((value & CEIS) ? 0 : CEIS | CECS));
+        state->errors &=
+            ~(uint32_t)(((value & SEIS) ? 0 : SEIS) | ((value & CEIS) ? 0 : CEIS | CECS));
     } else {
         raise_trap(generator->cpu, TRAP_RNG_REGISTER);
     }

@@ -1,9 +1,20 @@
 /* Encodings are those of the ARMv7-M Architecture Reference Manual, chapters A5 and A6. */
 #include "timing.h"
 
-enum { SP = 13, PC = 15, DIVIDE_CYCLES = 7 };
+enum {
+    SP = 13,
+    PC = 15,
+    DIVIDE_CYCLES = 7
+};
 
-typedef enum { OTHER, LOAD, STORE, INDEXED_STORE, MULTIPLE, IF_THEN } instruction_kind;
+typedef enum {
+    OTHER,
+    LOAD,
+    STORE,
+    INDEXED_STORE,
+    MULTIPLE,
+    IF_THEN
+} instruction_kind;
 
 typedef struct {
     instruction_kind kind;

@@ -5,7 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { PIPELINE_REFILL_CYCLES = 2 };
+enum {
+    PIPELINE_REFILL_CYCLES = 2
+};
 
 typedef enum {
     ENDS_PLAINLY,
