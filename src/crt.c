@@ -5,7 +5,7 @@
 #include "backend.h"
 #include "ntt_bounds.h"
 
-#if MQT_Q_IS_POW2 && 1 //M4
+#if MQT_Q_IS_POW2 && !MQT_CORTEX_M4
 
 void mqt_crt_split(int32_t first[MQT_N], int32_t second[MQT_N], const uint32_t x[MQT_N]) {
     for (size_t j = 0; j < MQT_N; j++) {

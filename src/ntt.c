@@ -4,7 +4,7 @@
 
 #include "backend.h"
 
-#if 1 //M4
+#if !MQT_CORTEX_M4
 
 #define LAST_PASS_DEPTH (2 + MQT_NTT_LAYERS % 2)
 #define LAST_PASS_LAYER (MQT_NTT_LAYERS - LAST_PASS_DEPTH)

@@ -44,22 +44,27 @@ static void refill(mqt_a_stream *stream) {
     mqt_shake_squeeze(stream->block, MQT_SHAKE128_RATE, &stream->shake);
 }
 
-/* The candidates are a's values in the NTT domain already. */
-void mqt_a_stream_next(mqt_transformed *a, mqt_a_stream *stream) {
-    int32_t *out = a->residues[0];
-    for (size_t missing = MQT_N; missing > 0; missing = (size_t)(a->residues[0] + MQT_N - out)) {
+void mqt_a_stream_read(int32_t *values, size_t count, mqt_a_stream *stream) {
+    const int32_t *end = values + count;
+    while (values != end) {
         if (stream->next == stream->end) {
             refill(stream);
         }
-        size_t count = stream->end - stream->next < missing ? stream->end - stream->next : missing;
+        size_t missing = (size_t)(end - values);
+        size_t taken = stream->end - stream->next < missing ? stream->end - stream->next : missing;
         const uint8_t *in = stream->block + (size_t)stream->next * CANDIDATE_BYTES;
-        stream->next += (uint32_t)count;
-        for (; count > 0; count--, in += CANDIDATE_BYTES) {
+        stream->next += (uint32_t)taken;
+        for (; taken > 0; taken--, in += CANDIDATE_BYTES) {
             uint32_t candidate = mqt_load32(in) & ((1U << MQT_T_BITS) - 1);
-            *out = (int32_t)candidate;
-            out += (candidate - MQT_Q) >> 31;
+            *values = (int32_t)candidate;
+            values += candidate < MQT_Q;
         }
     }
+}
+
+/* The candidates are a's values in the NTT domain already. */
+void mqt_a_stream_next(mqt_transformed *a, mqt_a_stream *stream) {
+    mqt_a_stream_read(a->residues[0], MQT_N, stream);
 }
 
 #endif

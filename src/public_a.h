@@ -32,4 +32,10 @@ void mqt_a_stream_init(mqt_a_stream *stream, const uint8_t seed[MQT_SEED_BYTES])
     MQT_SET_LINK(a_stream_init);
 void mqt_a_stream_next(mqt_transformed *a, mqt_a_stream *stream) MQT_SET_LINK(a_stream_next);
 
+#if !MQT_Q_IS_POW2
+/* The next `count` values in the NTT domain, for callers that have no room for one polynomial. */
+void mqt_a_stream_read(int32_t *values, size_t count, mqt_a_stream *stream)
+    MQT_SET_LINK(a_stream_read);
+#endif
+
 #endif

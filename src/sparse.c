@@ -5,7 +5,7 @@
 
 #include "backend.h"
 
-#if 1 //M4
+#if !MQT_CORTEX_M4
 
 static void add_run(uint16_t *restrict out, const uint16_t *restrict in, size_t count, int sign) {
     for (size_t j = 0; j < count; j++) {

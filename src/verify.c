@@ -9,12 +9,15 @@
 #include "public_a.h"
 #include "rounding.h"
 
+#define A_PIECE 64
+
 typedef struct {
     int32_t z[MQT_N];
-    mqt_transformed a;
 #if MQT_Q_IS_POW2
+    mqt_transformed a;
     mqt_product_scratch scratch;
 #else
+    int32_t a[A_PIECE];
     int32_t minus_c[MQT_N];
     int32_t t[MQT_N];
 #endif
@@ -76,7 +79,22 @@ static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *publi
 
 #else
 
-/* Hashes each w_i = a_i * z - t_i * c, formed in the NTT domain, unless a t_i is out of range. */
+/* Replaces t by a * z - t * c, in the NTT domain, reading the next a piece by piece. */
+static void combine(verifier *state) {
+    const uint32_t montgomery = mqt_moduli->montgomery;
+    const int32_t reciprocal = mqt_moduli->reciprocal;
+    for (size_t first = 0; first < MQT_N; first += A_PIECE) {
+        mqt_a_stream_read(state->a, A_PIECE, &state->a_stream);
+        for (size_t j = first; j < first + A_PIECE; j++) {
+            int64_t sum = (int64_t)state->a[j - first] * state->z[j] +
+                          (int64_t)state->t[j] * state->minus_c[j];
+            int32_t w = mqt_montgomery_reduce(sum, MQT_Q, montgomery);
+            state->t[j] = mqt_barrett_reduce(w, MQT_Q, reciprocal);
+        }
+    }
+}
+
+/* Hashes each w_i = a_i * z - t_i * c, unless a t_i is out of range. */
 static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *public_key) {
     memset(state->minus_c, 0, sizeof state->minus_c);
     for (size_t term = 0; term < MQT_H; term++) {
@@ -91,15 +109,7 @@ static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *publi
             return false;
         }
         mqt_ntt_forward(state->t, mqt_moduli);
-        mqt_a_stream_next(&state->a, &state->a_stream);
-        const uint32_t montgomery = mqt_moduli->montgomery;
-        const int32_t reciprocal = mqt_moduli->reciprocal;
-        for (size_t j = 0; j < MQT_N; j++) {
-            int64_t sum = (int64_t)state->a.residues[0][j] * state->z[j] +
-                          (int64_t)state->t[j] * state->minus_c[j];
-            w[j] = mqt_barrett_reduce(mqt_montgomery_reduce(sum, MQT_Q, montgomery), MQT_Q,
-                                      reciprocal);
-        }
+        combine(state);
         mqt_ntt_inverse(w, mqt_moduli);
         mqt_ntt_scale(w, mqt_moduli);
         mqt_round_and_hash(&state->hash, (uint32_t *)w);

@@ -13,8 +13,8 @@ _Static_assert(MQT_GAUSS_THRESHOLDS < 1 << (MQT_S_BITS - 1), "every sample fits 
 
 const uint32_t mqt_gauss_thresholds[MQT_GAUSS_THRESHOLDS][MQT_GAUSS_LIMBS] = {MQT_GAUSS_TABLE};
 
-#if 1 //M4
-static uint16_t coefficient(const uint32_t words[MQT_GAUSS_LIMBS]) {
+#if !MQT_CORTEX_M4
+uint32_t mqt_gauss_magnitude(const uint32_t words[MQT_GAUSS_LIMBS]) {
     uint32_t magnitude = MQT_GAUSS_THRESHOLDS;
     for (size_t row = 0; row < MQT_GAUSS_THRESHOLDS; row++) {
         uint32_t borrow = 0;
@@ -23,13 +23,7 @@ static uint16_t coefficient(const uint32_t words[MQT_GAUSS_LIMBS]) {
         }
         magnitude -= borrow;
     }
-    uint32_t negative = mqt_value_barrier(0 - (words[0] >> 31));
-    return (uint16_t)((magnitude ^ negative) - negative);
-}
-
-void mqt_gauss_pair(uint16_t pair[2], const uint32_t words[2 * MQT_GAUSS_LIMBS]) {
-    pair[0] = coefficient(words);
-    pair[1] = coefficient(words + MQT_GAUSS_LIMBS);
+    return magnitude;
 }
 #endif
 
@@ -41,10 +35,11 @@ void mqt_sample_gauss(uint16_t poly[MQT_N], const uint8_t seed[MQT_SEED_BYTES], 
             mqt_cshake_init(&shake, MQT_XOF_RATE, (uint16_t)domain);
             mqt_shake_absorb(&shake, seed, MQT_SEED_BYTES);
         }
-        uint32_t words[COEFFICIENTS_A_PIECE * MQT_GAUSS_LIMBS];
+        uint32_t words[COEFFICIENTS_A_PIECE][MQT_GAUSS_LIMBS];
         mqt_shake_squeeze((uint8_t *)words, sizeof words, &shake);
-        for (size_t j = 0; j < COEFFICIENTS_A_PIECE; j += 2) {
-            mqt_gauss_pair(poly + first + j, words + j * MQT_GAUSS_LIMBS);
+        for (size_t j = 0; j < COEFFICIENTS_A_PIECE; j++) {
+            uint32_t negative = mqt_value_barrier(0 - (words[j][0] >> 31));
+            poly[first + j] = (uint16_t)((mqt_gauss_magnitude(words[j]) ^ negative) - negative);
         }
     }
 }

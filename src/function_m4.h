@@ -1,0 +1,28 @@
+/* For assembly: opens and closes a function whose linker name carries the set. */
+#ifndef MQT_FUNCTION_M4_H
+#define MQT_FUNCTION_M4_H
+
+#include "mqtesla_params.h"
+
+/* clang-format off */
+    .syntax unified
+    .thumb
+
+.macro begin_local name
+    .section .text.\name, "ax", %progbits
+    .type \name, %function
+    .balign 4
+\name:
+.endm
+
+.macro begin name
+    .global \name
+    begin_local \name
+.endm
+
+.macro end name
+    .size \name, . - \name
+.endm
+/* clang-format on */
+
+#endif

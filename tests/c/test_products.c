@@ -1,0 +1,209 @@
+/* The NTT, full and sparse products against schoolbook arithmetic, on random and extreme inputs. */
+#include <string.h>
+
+#include "crt.h"
+#include "ntt.h"
+#include "product.h"
+#include "sparse.h"
+#include "support/check.h"
+
+#define PATTERNS 6
+
+static uint32_t a[MQT_N];
+static uint32_t y[MQT_N];
+static uint32_t v[MQT_N];
+static mqt_transformed transformed;
+static mqt_product_scratch scratch;
+
+static int32_t reduced(int64_t x, int32_t modulus) {
+    return (int32_t)((x % modulus + modulus) % modulus);
+}
+
+/* Coefficient j of a pattern made of the two extremes, or of values between them. */
+static int32_t pattern(unsigned kind, size_t j, int32_t low, int32_t high) {
+    switch (kind) {
+    case 0:
+        return high;
+    case 1:
+        return low;
+    case 2:
+        return j == 0 ? low : high;
+    case 3:
+        return j & 1 ? low : high;
+    case 4:
+        return test_random() & 1 ? low : high;
+    default:
+        return (int32_t)(low + (int64_t)(test_random() % ((uint64_t)((int64_t)high - low) + 1)));
+    }
+}
+
+static void transform_a(void) {
+    memcpy(transformed.residues[0], a, sizeof a);
+#if MQT_Q_IS_POW2
+    mqt_product_transform(&transformed);
+#else
+    mqt_ntt_forward(transformed.residues[0], mqt_moduli);
+    for (size_t j = 0; j < MQT_N; j++) {
+        transformed.residues[0][j] = reduced(transformed.residues[0][j], MQT_Q);
+    }
+#endif
+    transcript_add(&transformed, sizeof transformed);
+}
+
+static uint32_t schoolbook(size_t j) {
+    int64_t sum = 0;
+    for (size_t i = 0; i < MQT_N; i++) {
+        int64_t term = (int64_t)a[i] * (int32_t)y[(j - i) % MQT_N] % MQT_Q;
+        sum += i <= j ? term : -term;
+    }
+    return (uint32_t)reduced(sum, MQT_Q);
+}
+
+/* A wrong value anywhere in the transforms spoils most results, so every 61st is compared. */
+static void check_product(unsigned a_kind, unsigned y_kind) {
+    const int32_t low = MQT_Q_IS_POW2 ? -MQT_Q / 2 : 1 - MQT_Q;
+    const int32_t high = MQT_Q_IS_POW2 ? MQT_Q / 2 - 1 : MQT_Q - 1;
+    static uint32_t prepared[MQT_N];
+    for (size_t j = 0; j < MQT_N; j++) {
+        a[j] = (uint32_t)reduced(pattern(a_kind, j, low, high), MQT_Q);
+        y[j] = (uint32_t)pattern(y_kind, j, low, high);
+        prepared[j] = y[j] + (MQT_Q_IS_POW2 ? test_random() * MQT_Q : 0);
+    }
+    transform_a();
+    mqt_product_prepare(prepared);
+    mqt_product(v, prepared, &transformed, &scratch);
+    size_t step = a_kind == PATTERNS - 1 && y_kind == PATTERNS - 1 ? 1 : 61;
+    for (size_t j = 0; j < MQT_N; j += step) {
+        CHECK(v[j] == schoolbook(j));
+    }
+    CHECK(v[MQT_N - 1] == schoolbook(MQT_N - 1));
+    mqt_product(prepared, prepared, &transformed, &scratch);
+    CHECK(memcmp(prepared, v, sizeof v) == 0);
+    transcript_add(v, sizeof v);
+}
+
+/* Sums grow fastest from equal inputs at the bound, which no product would happen to give. */
+static void check_inverse_at_its_bound(unsigned kind, const mqt_modulus *modulus) {
+    const int32_t prime = modulus->prime;
+    const int32_t bound = (int32_t)((int64_t)prime * MQT_BOUND_PRODUCT / MQT_BOUND_PRIME);
+    int32_t *x = (int32_t *)v;
+    int64_t sum = 0;
+    for (size_t j = 0; j < MQT_N; j++) {
+        x[j] = pattern(kind, j, -bound, bound);
+        sum += x[j];
+    }
+    mqt_ntt_inverse(x, modulus);
+    for (size_t j = 0; j < MQT_N; j++) {
+        x[j] = reduced(x[j], prime);
+    }
+    CHECK(x[0] == reduced(sum, prime));
+    transcript_add(v, sizeof v);
+}
+
+static void check_scale_of_any_word(unsigned kind, const mqt_modulus *modulus) {
+    int32_t *input = (int32_t *)y;
+    int32_t *x = (int32_t *)v;
+    for (size_t j = 0; j < MQT_N; j++) {
+        x[j] = input[j] = pattern(kind, j, INT32_MIN, INT32_MAX);
+    }
+    x[1] = input[1] = 1;
+    x[2] = input[2] = -modulus->prime;
+    x[3] = input[3] = 0;
+    mqt_ntt_scale(x, modulus);
+    for (size_t j = 0; j < MQT_N; j++) {
+        CHECK(x[j] == reduced((int64_t)input[j] * x[1], modulus->prime));
+    }
+}
+
+static _Alignas(4) uint16_t small[MQT_N];
+static _Alignas(4) uint16_t chunk[MQT_SPARSE_CHUNK];
+
+static void check_sparse(const mqt_challenge *c) {
+    test_random_bytes(small, sizeof small);
+    memset(v, 0, sizeof v);
+    for (size_t term = 0; term < MQT_H; term++) {
+        for (size_t j = 0; j < MQT_N; j++) {
+            size_t exponent = j + c->exponents[term];
+            v[exponent % MQT_N] += exponent / MQT_N == 1 ? 0U - small[j] : small[j];
+        }
+    }
+    for (unsigned first = 0; first < MQT_N; first += MQT_SPARSE_CHUNK) {
+        mqt_sparse_product(chunk, small, c, first);
+        for (size_t j = 0; j < MQT_SPARSE_CHUNK; j++) {
+            CHECK(chunk[j] == (uint16_t)v[first + j]);
+        }
+        transcript_add(chunk, sizeof chunk);
+    }
+}
+
+/* Every exponent once; then challenges with only even ones, and only odd ones. */
+static void check_sparse_products(void) {
+    mqt_challenge c;
+    for (unsigned start = 0; start < 2 * MQT_N; start += MQT_H) {
+        for (unsigned term = 0; term < MQT_H; term++) {
+            c.exponents[term] = (uint16_t)((start + term) * 77 % (2 * MQT_N));
+        }
+        check_sparse(&c);
+    }
+    for (unsigned parity = 0; parity < 2; parity++) {
+        for (unsigned term = 0; term < MQT_H; term++) {
+            c.exponents[term] = (uint16_t)(test_random() % MQT_N * 2 + parity);
+        }
+        check_sparse(&c);
+    }
+}
+
+#ifdef __arm__
+#define PAINT 0x5a5a5a5aU
+#define PAINTED_WORDS 128
+
+/* The masked signer clears only the stack that the headers own up to. */
+#define CHECK_STACK_WITHIN(bytes, call)                                                            \
+    do {                                                                                           \
+        volatile uint32_t *top;                                                                    \
+        __asm__ volatile("mov %0, sp" : "=r"(top));                                                \
+        for (int i = 1; i <= PAINTED_WORDS; i++) {                                                 \
+            top[-i] = PAINT;                                                                       \
+        }                                                                                          \
+        call;                                                                                      \
+        for (int i = (bytes) / 4 + 1; i <= PAINTED_WORDS; i++) {                                   \
+            CHECK(top[-i] == PAINT);                                                               \
+        }                                                                                          \
+    } while (0)
+
+static void check_calling_convention(void) {
+    static const mqt_challenge c = {{1, 2, MQT_N - 1, MQT_N + 6, MQT_N + 7}};
+    CHECK_ABI(mqt_ntt_scale, v, mqt_moduli, 0, 0);
+    CHECK_ABI(mqt_ntt_forward, v, mqt_moduli, 0, 0);
+    CHECK_ABI(mqt_ntt_multiply, v, v, &transformed, mqt_moduli);
+    CHECK_ABI(mqt_ntt_inverse, v, mqt_moduli, 0, 0);
+    CHECK_ABI(mqt_sparse_product, chunk, small, &c, 0);
+#if MQT_Q_IS_POW2
+    CHECK_ABI(mqt_crt_split, v, y, a, 0);
+    CHECK_ABI(mqt_crt_join, a, v, y, 0);
+#endif
+    CHECK_STACK_WITHIN(MQT_PRODUCT_STACK_BYTES, mqt_product_prepare(a));
+    CHECK_STACK_WITHIN(MQT_PRODUCT_STACK_BYTES, mqt_product(v, a, &transformed, &scratch));
+    CHECK_STACK_WITHIN(MQT_SPARSE_STACK_BYTES, mqt_sparse_product(chunk, small, &c, 0));
+}
+#endif
+
+int main(void) {
+    test_seed(1);
+    for (unsigned kind = 0; kind < PATTERNS; kind++) {
+        for (unsigned y_kind = 0; y_kind < PATTERNS; y_kind++) {
+            check_product(kind, y_kind);
+        }
+        for (size_t i = 0; i < MQT_NTT_PRIMES; i++) {
+            check_inverse_at_its_bound(kind, &mqt_moduli[i]);
+            check_scale_of_any_word(kind, &mqt_moduli[i]);
+        }
+    }
+    transcript_print("products");
+    check_sparse_products();
+    transcript_print("sparse products");
+#ifdef __arm__
+    check_calling_convention();
+#endif
+    return 0;
+}
