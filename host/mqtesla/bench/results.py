@@ -60,11 +60,32 @@ class GadgetRow(TypedDict):
     error: str | None
 
 
+class ProfileLine(TypedDict):
+    """A stage or a function, in one signing."""
+
+    name: str
+    calls: float
+    instructions: float
+    cycles: float
+    cycles_with_callees: float | None  # None for a stage
+    random_words: float
+
+
+class Profile(TypedDict):
+    set: str
+    order: int
+    signatures: int
+    attempts_mean: float
+    stages: list[ProfileLine]
+    functions: list[ProfileLine]
+
+
 class Results(TypedDict):
     meta: dict[str, Any]
     rows: list[Row]  # signing: one for each set and order
     other_rows: list[Row]
     gadgets: list[GadgetRow]
+    profiles: list[Profile]
 
 
 def expected(row: Row, unit: Unit) -> float | None:
@@ -106,6 +127,7 @@ def load(path: Path) -> Results:
             rows=list(saved["rows"]),
             other_rows=list(saved.get("other_rows", [])),
             gadgets=list(saved.get("gadgets", [])),
+            profiles=[],
         )
         for row in (*results["rows"], *results["other_rows"]):
             row.setdefault("operation", "sign")

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field, replace
 from tqdm import tqdm
 
 from mqtesla import targets
-from mqtesla.bench import footprint, gadgets
+from mqtesla.bench import footprint, gadgets, profile
 from mqtesla.bench.measure import Bench, Settings, empty_row, open_judge
-from mqtesla.bench.results import GadgetRow, Row
+from mqtesla.bench.results import GadgetRow, Profile, Row
 from mqtesla.config import Config
 from mqtesla.errors import DoesNotFitError, MqteslaError
 
@@ -24,8 +24,10 @@ class Job:
     config: Config
     operations: tuple[str, ...]
     times_gadgets: bool = False
+    wants_profile: bool = False
     rows: list[Row] = field(default_factory=list)
     gadget_rows: list[GadgetRow] = field(default_factory=list)
+    profile: Profile | None = None
 
     @property
     def name(self) -> str:
@@ -94,8 +96,11 @@ class Runner:
         settings = self._settings
         with settings.open(job.config) as device, open_judge(job.config) as judge:
             bench = Bench(job.config, settings, device, judge, self._tick)
+            recorder = profile.record(job.config, device.link) if job.wants_profile else None
             for operation in job.operations:
                 job.rows.append(bench.row(operation))
+                if recorder and operation == "sign":
+                    job.profile = profile.summarise(recorder, job.rows[-1])
             device.forget_key()
         if job.times_gadgets:
             with settings.open(replace(job.config, build="test")) as device:

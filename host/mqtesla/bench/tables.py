@@ -8,6 +8,7 @@ from mqtesla.bench.estimates import relative_error
 from mqtesla.bench.results import UNITS, GadgetRow, Results, Row, Unit, expected
 from mqtesla.text_table import Table
 
+FASTEST_WITHOUT_WAIT_STATES = 30_000_000
 OPERATIONS = {
     "sign": "sign",
     "sign-kept-a": "sign, a kept",
@@ -53,8 +54,15 @@ def _overhead(row: Row, rows: Sequence[Row]) -> str | None:
     return _ratio(expected(row, unit), expected(base, unit))
 
 
+def _is_lower_bound(results: Results) -> bool:
+    fast = any((row["clock_hz"] or 0) > FASTEST_WITHOUT_WAIT_STATES for row in results["rows"])
+    return fast and results["meta"]["target"] == "sim"
+
+
 def _columns(results: Results) -> list[Column]:
     cycles = "est. cycles" if results["meta"]["target"] == "sim" else "cycles"
+    if _is_lower_bound(results):
+        cycles = "cycles,\nlower bound"
     return [
         Column(f"{cycles}\n(M)", lambda row: _number(expected(row, "cycles"), 1e6, 2)),
         Column("time\n(ms)", _milliseconds),
@@ -141,6 +149,8 @@ def notes(results: Results) -> Iterator[str]:
         yield "Faster than paper: by instructions, against the code of Gerard and Rossi."
     if results["meta"]["target"] == "sim":
         yield "Cycles and time come from a timing model, not from a board."
+        if _is_lower_bound(results):
+            yield "At this clock they are a lower bound: the model leaves out flash wait states."
     elif any(row["instructions"] for row in rows):
         yield "Instructions are not cycles."
     if any(row["operation"] == "sign-kept-a" for row in results["other_rows"]):

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mqtesla import builder, files, options, paths
-from mqtesla.bench import compare, results, tables
+from mqtesla.bench import compare, profile, results, tables
 from mqtesla.bench.measure import WANTED_ERROR, Settings
 from mqtesla.bench.runner import Job, Runner
 from mqtesla.config import Config
@@ -17,11 +17,12 @@ from mqtesla.errors import EXIT_OK, InputError
 from mqtesla.sets import SETS, find_set
 from mqtesla.text_table import printable
 
-DEFAULT_TARGET = "qemu"
+DEFAULT_TARGET = "sim"
 EXAMPLES = [
     "bench",
     "bench --set p-III --orders 0-2 --signatures 50 --seed 1 --json new.json --compare old.json",
     "bench --set I-pow2 --orders 1-5 --gadgets",
+    "bench --set I-pow2 --order 1 --profile",
 ]
 
 
@@ -62,6 +63,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         help="the orders that also get a row for a kept, expanded a (default: 1)",
     )
     add("--gadgets", action="store_true", help="also the paper's gadgets, for one coefficient")
+    add("--profile", action="store_true", help="also the cost of each stage and function")
     add("--seed", type=int, metavar="N", help="makes the run repeatable, on a test build")
     add("--json", type=Path, metavar="FILE", help="save the results")
     add("--csv", type=Path, metavar="FILE", help="save them for a spreadsheet")
@@ -99,6 +101,8 @@ def _plan(args: argparse.Namespace, config: Config) -> list[Job]:
         raise InputError("--seed would replace the generator that --masks hardware is to measure")
     if args.gadgets and args.orders == [0]:
         raise InputError("--gadgets needs an order of 1 or more")
+    if args.profile and args.target != "sim":
+        raise InputError("--profile needs the virtual board: --target sim")
     names = SETS if args.sets.lower() == "all" else args.sets.split(",")
     jobs = []
     for name in dict.fromkeys(find_set(name.strip()).name for name in names):
@@ -107,7 +111,7 @@ def _plan(args: argparse.Namespace, config: Config) -> list[Job]:
             operations += ["keygen", "verify"] if order == 0 else []
             operations += ["sign-kept-a"] if order in args.kept_a else []
             each = replace(config, set=name, order=order)
-            jobs.append(Job(each, tuple(operations), args.gadgets and order > 0))
+            jobs.append(Job(each, tuple(operations), args.gadgets and order > 0, args.profile))
     return jobs
 
 
@@ -143,6 +147,7 @@ def _collect(jobs: list[Job], meta: dict[str, object]) -> results.Results:
         rows=[row for row in rows if row["operation"] == "sign"],
         other_rows=[row for row in rows if row["operation"] != "sign"],
         gadgets=[row for job in jobs for row in job.gadget_rows],
+        profiles=[job.profile for job in jobs if job.profile],
     )
 
 
@@ -157,6 +162,9 @@ def _deliver(args: argparse.Namespace, new: results.Results, old: results.Result
         for table in tables.cost_tables(new):
             table.show()
         print("", *tables.notes(new), sep="\n")
+        for each in new["profiles"]:
+            for table in profile.tables(each):
+                table.show()
         if old is not None:
             for table in compare.change_tables(old, new, str(args.compare)):
                 table.show()

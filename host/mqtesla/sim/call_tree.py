@@ -33,7 +33,7 @@ class CallRecorder:
                 binding.MARK_FUNCTION if argument is None else binding.MARK_WORDS_IN_R0 + argument
             )
         self._tree = binding.CallTree(marks=self._marks)
-        machine.core.profile = ctypes.pointer(self._tree)
+        machine.core.profile = ctypes.pointer(self._tree)  # which keeps the tree and marks alive
 
     def calls(self) -> Iterator[Call]:
         if self._tree.overflowed:
