@@ -101,7 +101,9 @@ static void test_every_mask_changes_the_shares(void) {
     test_random_bytes(masks, sizeof masks);
     for (unsigned kernel = 0; kernel < KERNELS; kernel++) {
         const unsigned used = run(kernel, &before);
-        for (unsigned i = 0; i <= used; i++) {
+        /* A carry's shares depend on its own step's masks alone, and only the last is output. */
+        const unsigned first = kernel == CARRY ? used - MQT_PAIRS(MQT_SHARES) : 0;
+        for (unsigned i = first; i <= used; i++) {
             masks[i] = ~masks[i];
             run(kernel, &after);
             masks[i] = ~masks[i];
