@@ -49,6 +49,8 @@ class Device:
         """Builds the firmware and starts it. A config with no board gets the target's default."""
         config = config or Config()
         where = targets.find(target)
+        if port is not None and where.parallel:
+            raise InputError(f"--port goes with --target board, not {target}")
         board = where.choose_board(None if config.is_native else config.board)
         firmware = builder.build(replace(config, board=board))
         with ExitStack() as resources:

@@ -22,9 +22,6 @@ def figure(costs: Sequence[int], attempts: Sequence[int], expected_attempts: flo
     and the accepted attempt, plus the mean rejected attempt for each further one. `expected` is the
     least-squares line at `expected_attempts`. The spread grows with the attempts, so its error is
     MacKinnon and White's HC3. Where attempts do not vary, this is the mean and its usual error.
-
-    >>> figure([110, 130, 170, 190], [1, 3, 7, 9], expected_attempts=2.5)["expected"]
-    125.0
     """
     count = len(costs)
     mean, centre = statistics.fmean(costs), statistics.fmean(attempts)

@@ -25,6 +25,7 @@ const operation *build_operation_at(size_t index) {
         {'N', 0, time_nothing},
         {'F', 0, crash},
 #if MQT_ORDER > 0
+        {'Y', MQT_DIGEST_BYTES + MQT_SEED_BYTES, sign_with_injected_y},
         {'C', CASE_INDEX_BYTES, describe_case},
         {'T', CASE_INDEX_BYTES, time_case},
 #endif

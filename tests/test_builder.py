@@ -1,0 +1,92 @@
+"""Builds are never stale and never collide, and an installed tool builds in the user's cache."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import pytest
+
+from mqtesla import Config, Device, ToolError, builder, paths
+from mqtesla.targets import native
+
+CONFIG = Config("I-pow2", order=0, optimisation="-O0")
+
+
+@pytest.fixture
+def sources(tmp_path, monkeypatch):
+    for folder in builder.SOURCE_FOLDERS:
+        shutil.copytree(paths.SOURCE_TREE / folder, tmp_path / "my sources" / folder)
+    (tmp_path / "my cache").mkdir()
+    monkeypatch.setattr(paths, "build_root", lambda: tmp_path / "my cache")
+    return tmp_path / "my sources"
+
+
+def driver(firmware):
+    with native.launch(firmware, None) as link:
+        return Device(link).hello.driver
+
+
+def test_builds_neither_collide_nor_go_stale(sources):
+    with ThreadPoolExecutor(3) as pool:
+        first, *others = pool.map(lambda _: builder.build(CONFIG, sources), range(3))
+    assert others == [first, first]
+    assert driver(first) == "posix"
+    built_at = first.elf.stat().st_mtime_ns
+    assert builder.build(CONFIG, sources).elf.stat().st_mtime_ns == built_at
+
+    hal = sources / "platform/native/native_hal.c"
+    hal.write_text(hal.read_text().replace('"posix"', '"other"'))
+    os.utime(hal, (0, 0))  # as from an archive: older than the build
+    assert driver(builder.build(CONFIG, sources)) == "other"
+
+    hal.write_text("#error planted\n")
+    with pytest.raises(ToolError, match="planted"):
+        builder.build(CONFIG, sources)
+
+
+def test_another_flag_or_compiler_gets_another_library(sources, tmp_path):
+    wrapper = tmp_path / "compiler"
+    config = replace(CONFIG, compiler=str(wrapper))
+
+    def library(version, **changes):
+        wrapper.write_text(f'#!/bin/sh\n[ "$1" = --version ] && exec echo {version}\nexec cc "$@"')
+        wrapper.chmod(0o755)
+        return builder.build(replace(config, **changes), sources).library
+
+    assert len({library(1), library(1), library(2), library(2, cflags="-DANOTHER")}) == 3
+
+
+def test_the_wheel_holds_the_sources_and_builds_in_the_cache(tmp_path):
+    hatchling = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(hatchling, cwd=paths.SOURCE_TREE, check=True, capture_output=True)
+    site = tmp_path / "site packages"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+    environment = {**os.environ, "PYTHONPATH": str(site), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    command = [sys.executable, "-m", "mqtesla", "keygen", "--order", "0", "--pk", "p", "--sk", "s"]
+    subprocess.run(command, cwd=tmp_path, env=environment, check=True)
+    assert (tmp_path / "p").stat().st_size == 14880
+    assert list((tmp_path / "cache/mqtesla").rglob("firmware.elf"))
+    assert not list(site.rglob("*.o"))
+
+
+@pytest.mark.parametrize(
+    ("goal", "product"), [("lib", "libmqtesla.a"), ("firmware", "firmware.elf")]
+)
+def test_make_builds_and_prints_the_path(goal, product):
+    command = ["make", goal, "SET=I-pow2", "ORDER=0", "PLATFORM=mps2-an386"]
+    printed = subprocess.check_output(command, cwd=paths.SOURCE_TREE, text=True).splitlines()
+    assert printed[0].endswith(product)
+    assert os.path.getsize(printed[0]) > 0
+
+
+def test_a_missing_tool_is_named_where_there_is_no_apt(tmp_path):
+    (tmp_path / "id").symlink_to(shutil.which("id"))
+    command = ["/bin/sh", paths.SOURCE_TREE / "mk/need.sh", "id:coreutils", "qemu-x:its-package"]
+    ran = subprocess.run(command, env={"PATH": str(tmp_path)}, capture_output=True, text=True)
+    assert ran.returncode == 3
+    assert ran.stderr == "Please install: qemu-x. Debian's packages for them are: its-package.\n"
