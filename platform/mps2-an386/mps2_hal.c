@@ -1,7 +1,6 @@
 /* QEMU's mps2-an386, run with `-icount shift=7 -semihosting`. */
 #include "hal.h"
 
-/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
 #define REGISTER(address) (*(volatile uint32_t *)(address))
 
 #define UART_DATA REGISTER(0x40004000u)
@@ -77,7 +76,6 @@ void hal_write(const uint8_t *bytes, size_t length) {
 }
 
 /* The host answers with the number of bytes that it did not write to `out`. */
-/* NOLINTNEXTLINE(readability-non-const-parameter) */
 int hal_entropy(void *unused, uint8_t *out, size_t length) {
     (void)unused;
     return semihosting(SEMIHOSTING_READ, entropy_file, (uintptr_t)out, length) == 0 ? 0 : -1;

@@ -1,7 +1,6 @@
 """Times the catalogue of cases (platform/cases) on a test build."""
 
 import itertools
-import statistics
 import struct
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -12,9 +11,9 @@ from mqtesla.config import Config
 from mqtesla.device import Device
 from mqtesla.status import RefusedError, Status
 
-RUNS = 3  # emulators repeat exactly; a board's generator does not
+RUNS = 60  # enough to even out the batches in which masks are made
 CASE_PAPER_ROW = 1
-_INDEX = struct.Struct("<I")
+_NUMBER = struct.Struct("<I")
 _DESCRIPTION = struct.Struct("<II")
 
 
@@ -27,7 +26,7 @@ class Case(NamedTuple):
 
 def catalogue(device: Device) -> Iterator[Case]:
     for index in itertools.count():
-        request = _INDEX.pack(index)
+        request = _NUMBER.pack(index)
         description, _ = device.session.run("C", request)
         if not description:
             return
@@ -50,21 +49,19 @@ def empty_row(config: Config, gadget: str, error: str | None = None) -> GadgetRo
 
 def measure(config: Config, device: Device, tick: Callable[[], None]) -> Iterator[GadgetRow]:
     """The rows of the paper's table. The firmware checks each result against plain arithmetic."""
-    _, overhead = device.session.run("N")
     for case in catalogue(device):
         if not case.flags & CASE_PAPER_ROW:
             continue
         row = empty_row(config, case.name)
         try:
-            costs = [device.session.run("T", case.request)[1] for _ in range(RUNS)]
+            _, cost = device.session.run("T", case.request + _NUMBER.pack(RUNS))
         except RefusedError as error:
             if error.status != Status.NO_ROOM:
                 raise
             row["error"] = "no room"
         else:
             for unit in UNITS:
-                if (idle := getattr(overhead, unit)) is not None:
-                    mean = statistics.fmean(getattr(cost, unit) for cost in costs)
-                    row[unit] = round((mean - idle) / case.lanes, 2)
+                if (total := getattr(cost, unit)) is not None:
+                    row[unit] = round(total / RUNS / case.lanes, 2)
         tick()
         yield row

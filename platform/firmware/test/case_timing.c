@@ -28,6 +28,7 @@ wire_status describe_case(operation_report *report) {
 
 wire_status time_case(operation_report *report) {
     const test_case *chosen = chosen_case();
+    const uint32_t runs = wire_load32(firmware_memory.buffer + CASE_INDEX_BYTES);
     if (chosen == NULL) {
         return STATUS_BAD_INPUT;
     }
@@ -46,11 +47,19 @@ wire_status time_case(operation_report *report) {
         return library_status(prepared);
     }
 
+    chosen->run(state);
+    if (!chosen->check(state, input)) {
+        return STATUS_WRONG_RESULT;
+    }
+
+    /* Masks are made in batches, so only many runs show what one costs. */
     const uint32_t words_before = chosen->random_words(state);
     measure_start(report);
-    chosen->run(state);
+    for (uint32_t run = 0; run < runs; run++) {
+        chosen->run(state);
+    }
     measure_stop(report);
     report->signing.random_words = chosen->random_words(state) - words_before;
-    return chosen->check(state, input) ? STATUS_OK : STATUS_WRONG_RESULT;
+    return STATUS_OK;
 }
 #endif

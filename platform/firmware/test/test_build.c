@@ -4,13 +4,6 @@
 const char build_name[] = "test";
 const mqt_entropy build_entropy = {seedable_entropy, NULL};
 
-/* What measuring costs by itself. */
-static wire_status time_nothing(operation_report *report) {
-    measure_start(report);
-    measure_stop(report);
-    return STATUS_OK;
-}
-
 /* Shows that the board's fault handler reports. */
 static wire_status crash(operation_report *report) {
     (void)report;
@@ -22,12 +15,11 @@ const operation *build_operation_at(size_t index) {
         {'R', STREAM_SEED_BYTES, seed_entropy},
         {'G', MQT_SEED_BYTES, keygen_from_seed},
         {'S', MQT_DIGEST_BYTES + MQT_SEED_BYTES, sign_from_seed},
-        {'N', 0, time_nothing},
         {'F', 0, crash},
 #if MQT_ORDER > 0
         {'Y', MQT_DIGEST_BYTES + MQT_SEED_BYTES, sign_with_injected_y},
         {'C', CASE_INDEX_BYTES, describe_case},
-        {'T', CASE_INDEX_BYTES, time_case},
+        {'T', CASE_INDEX_BYTES + sizeof(uint32_t), time_case},
 #endif
     };
     return index < sizeof operations / sizeof operations[0] ? &operations[index] : NULL;

@@ -18,7 +18,7 @@ wire_status sign_from_seed(operation_report *report);
 /* Input: the digest, then the `rand` from which the scheme derives every y. */
 wire_status sign_with_injected_y(operation_report *report);
 
-/* Input: an index into the catalogue of cases. */
+/* Input: an index into the catalogue of cases; for timing, then the number of runs. */
 wire_status describe_case(operation_report *report);
 wire_status time_case(operation_report *report);
 
