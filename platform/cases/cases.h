@@ -26,6 +26,9 @@ enum {
  * Traces run in lockstep, so in `prepare` and `run` no branch or address may depend on the input or
  * the entropy. Whatever `run` reveals must be the same for every input, and `prepare` must leave
  * no plain secret in the state. `check` is free of these rules.
+ *
+ * Generators work in batches, so to time a case, prepare it once and average many runs. `check`
+ * holds after the first run only.
  */
 typedef struct {
     const char *name;
@@ -42,6 +45,8 @@ typedef struct {
     /* NULL, or a function that `run` calls to reveal a value that varies with the input. Its
      * samples are left out of the test, and counted. */
     const char *reveal;
+    /* The random words handed out so far. */
+    uint32_t (*random_words)(const void *state);
 } test_case;
 
 typedef struct {

@@ -1,6 +1,13 @@
 #include "cases.h"
 
+extern const case_group gadget_cases;
+extern const case_group step_cases;
+extern const case_group attempt_cases;
+
 static const case_group *const groups[] = {
+    &gadget_cases,
+    &step_cases,
+    &attempt_cases,
     NULL,
 };
 

@@ -1,0 +1,97 @@
+"""The whole campaign. Each result is saved under a hash of all that it depends on."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from mqtesla import files
+from mqtesla.config import Config
+from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, EXIT_OK
+from mqtesla.leakage import image as images
+from mqtesla.leakage import report, session
+from mqtesla.leakage.acquisition import Acquisition, Settings
+from mqtesla.leakage.image import Case, Image
+from mqtesla.leakage.results import Result, to_json
+
+SETS = ("I-pow2", "p-I")
+ORDERS = (1, 2, 3)
+GADGET_TRACES = 100_000
+LONG_TRACES = 2_000  # for an attempt, and above order 1 for a gadget of over LONG_INSTRUCTIONS
+LONG_INSTRUCTIONS = 100_000
+
+
+def _scopes(order: int) -> Iterator[str]:
+    yield from ("gadgets", "sign")
+    if order <= 2:
+        yield "bivariate"
+
+
+def _traces(image: Image, case: Case, order: int, settings: Settings) -> int:
+    if case.is_attempt:
+        return LONG_TRACES
+    with closing(Acquisition(image, case, settings, int)) as acquisition:
+        is_long = order > 1 and acquisition.first.instructions > LONG_INSTRUCTIONS
+    return LONG_TRACES if is_long else GADGET_TRACES
+
+
+def _key(image: Image, case: Case, settings: Settings) -> str:
+    digest = hashlib.sha256(repr((image.digest, case.name, replace(settings, jobs=0))).encode())
+    for source in sorted(Path(__file__).parent.rglob("*")):
+        if source.suffix in (".py", ".c", ".h"):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()[:24]
+
+
+def saved_or_new(image: Image, case: Case, settings: Settings, folder: Path, label: str) -> Result:
+    path = folder / f"{_key(image, case, settings)}.json"
+    try:
+        return Result.from_json(json.loads(path.read_bytes())["results"][0])
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        result = session.assess(image, case, settings, label)
+    files.write(path, to_json({}, [result]))
+    return result
+
+
+def _run_scope(config: Config, image: Image, scope: str, base: Settings, folder: Path) -> int:
+    title = f"{config.set}, order {config.order}, {scope}"
+    results = []
+    for case in session.in_scope(image, scope):
+        traces = _traces(image, case, config.order, base)
+        settings = replace(base, traces=traces, bivariate=scope == "bivariate")
+        label = f"{title}: {case.name}"
+        results.append(saved_or_new(image, case, settings, folder / "saved", label))
+    stem = f"{config.set}-order{config.order}-{scope}"
+    files.write(folder / f"{stem}.json", to_json(session.describe(config, image, base), results))
+    files.write(folder / f"{stem}.png", report.draw(title, results))
+    if scope != "bivariate" or config.order > 1:
+        report.print_results(title, results)
+        return report.exit_code(results)
+    # Two shares must fall to two probes, or this test could not see a leak at order 2 either.
+    found = [
+        bool(result.models)
+        and all(model.over_threshold for model in result.models.values())
+        and not result.failed_controls
+        for result in results
+    ]
+    print(f"{title}: the expected leak is found in {sum(found)} of {len(found)} cases")
+    return EXIT_OK if all(found) else EXIT_FAILURE
+
+
+def run(template: Config, settings: Settings, folder: Path) -> int:
+    """Builds as `template` says, for each of SETS and ORDERS. Returns the exit code."""
+    (folder / "saved").mkdir(parents=True, exist_ok=True)
+    codes = set()
+    for order in ORDERS:
+        for name in SETS:
+            config = replace(template, set=name, order=order)
+            image = images.build(config)
+            for scope in _scopes(order):
+                codes.add(_run_scope(config, image, scope, settings, folder))
+                print(flush=True)
+    code = EXIT_NEGATIVE if EXIT_NEGATIVE in codes else max(codes)
+    verdict = {EXIT_OK: "passed", EXIT_NEGATIVE: "found a leak"}.get(code, "has a failed control")
+    print(f"The campaign {verdict}. Results and t-curves are in {folder}")
+    return code

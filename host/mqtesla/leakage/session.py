@@ -1,0 +1,58 @@
+"""Chooses cases, tests them behind a progress bar, and describes the run."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from tqdm import tqdm
+
+from mqtesla import builder
+from mqtesla.config import Config
+from mqtesla.errors import InputError
+from mqtesla.leakage import assessment
+from mqtesla.leakage.acquisition import Settings
+from mqtesla.leakage.engine.reference import Reference
+from mqtesla.leakage.image import Case, Image
+from mqtesla.leakage.results import Result
+from mqtesla.leakage.statistics import FALSE_ALARM_RATE
+
+
+def in_scope(image: Image, scope: str) -> list[Case]:
+    """The scopes are gadgets, sign, and bivariate: the gadgets short enough for that test."""
+    cases = Reference(image).cases()
+    if scope == "bivariate":
+        return [case for case in cases if case.is_bivariate]
+    return [case for case in cases if case.is_attempt == (scope == "sign")]
+
+
+def named(image: Image, names: Sequence[str]) -> list[Case]:
+    cases = {case.name.lower(): case for case in Reference(image).cases()}
+    for name in names:
+        if name.lower() not in cases:
+            known = ", ".join(case.name for case in cases.values())
+            raise InputError(f"unknown case {name!r}; the cases are {known}")
+    return [cases[name] for name in dict.fromkeys(map(str.lower, names))]
+
+
+def assess(image: Image, case: Case, settings: Settings, label: str) -> Result:
+    total = assessment.traces_taken(settings)
+    with tqdm(total=total, desc=label, unit=" traces", leave=False, disable=None) as bar:
+        return assessment.assess(image, case, settings, bar.update)
+
+
+def describe(config: Config, image: Image, settings: Settings) -> dict[str, Any]:
+    """All that is needed to repeat a run."""
+    return {
+        "set": config.set,
+        "order": config.order,
+        "compiler": builder.compiler_version(config),
+        "flags": f"{config.optimisation} {config.cflags}".strip(),
+        "float_abi": config.float_abi,
+        "portable": config.portable,
+        "masks": "off" if settings.masks_off else config.masks,
+        "image_sha256": image.digest,
+        "seed": settings.seed,
+        "tracer": settings.tracer,
+        "false_alarm_rate": FALSE_ALARM_RATE,
+        "mqtesla": version("masked-qtesla"),
+    }

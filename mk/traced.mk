@@ -1,0 +1,25 @@
+# Links the cases against the Cortex-M4 library that ships, and prints the image's path:
+#   make -f mk/traced.mk [SET= ORDER= OPT= TARGET_CC= ...]
+
+ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/..)
+.DEFAULT_GOAL := image
+override PLATFORM := mps2-an386
+include $(ROOT)/mk/library.mk
+
+TRACED_SCRIPT := $(ROOT)/platform/cases/traced/traced.ld
+TRACED_SOURCES := $(wildcard $(ROOT)/platform/cases/*.[cS] $(ROOT)/platform/cases/traced/*.c)
+TRACED_OBJECTS := $(TRACED_SOURCES:$(ROOT)/platform/%=$(OUT)/traced/%.o)
+
+$(OUT)/traced/%.o: $(ROOT)/platform/%
+	@mkdir -p $(@D)
+	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform -MMD -MP -c $< -o $@
+
+$(OUT)/traced.elf: $(TRACED_OBJECTS) $(LIBRARY) $(TRACED_SCRIPT)
+	@$(CROSS)gcc $(ARCH_FLAGS) -nostartfiles --specs=nano.specs -T $(TRACED_SCRIPT) \
+	    -Wl,--gc-sections $(TRACED_OBJECTS) $(LIBRARY) -o $@
+
+.PHONY: image
+image: $(OUT)/traced.elf
+	@echo $<
+
+-include $(TRACED_OBJECTS:.o=.d)
