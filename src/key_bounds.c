@@ -5,7 +5,8 @@
 
 #define THRESHOLD_LIMIT 64U
 
-_Static_assert(MQT_S / MQT_H < THRESHOLD_LIMIT && MQT_S >= MQT_E, "a good key's T is in the search");
+_Static_assert(MQT_S / MQT_H < THRESHOLD_LIMIT && MQT_S >= MQT_E,
+               "a good key's T is in the search");
 
 typedef struct {
     uint32_t count; /* magnitudes that reach the threshold */

@@ -104,7 +104,8 @@ static void check_signatures(void) {
 
     /* In place, the message being the start of the signature's buffer. */
     memcpy(signature, message, sizeof message);
-    CHECK(mqt_sign(signature, signature, sizeof message, &key, &good_entropy, &sign_work) == MQT_OK);
+    CHECK(mqt_sign(signature, signature, sizeof message, &key, &good_entropy, &sign_work) ==
+          MQT_OK);
     CHECK(verifies(sizeof signature));
 }
 

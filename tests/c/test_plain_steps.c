@@ -87,7 +87,8 @@ static void fill_with_largest(uint16_t values[MQT_N], unsigned sum, unsigned flo
     for (size_t j = 0; j < MQT_N; j++) {
         unsigned other = ties ? floor : test_random() % (floor + 1);
         unsigned magnitude = j < MQT_H ? largest[j] : other;
-        values[(MQT_N - 1 + 77 * j) % MQT_N] = (uint16_t)(test_random() & 1 ? magnitude : 0 - magnitude);
+        values[(MQT_N - 1 + 77 * j) % MQT_N] =
+            (uint16_t)(test_random() & 1 ? magnitude : 0 - magnitude);
     }
 }
 

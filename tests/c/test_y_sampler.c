@@ -1,4 +1,5 @@
-/* The y sampler against its definition, until it has skipped a B + 1: too rare for known answers. */
+/* The y sampler against its definition, until it has skipped a B + 1: too rare for known answers.
+ */
 #include "shake.h"
 #include "support/check.h"
 #include "unmasked/y_sampler.h"
