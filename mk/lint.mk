@@ -1,14 +1,34 @@
 # Formatting, static analysis and types.
 
-C_FILES = $(shell find $(wildcard src platform tests examples host tools) -name '*.[ch]')
+c_files = $(sort $(shell find $(wildcard $1) -name '$2'))
+C_FILES = $(call c_files,src platform tests examples host tools,*.[ch])
 
-.PHONY: lint format
-lint: setup ## check formatting, clang-tidy, ruff and mypy
-	$(call need,clang-format:clang-format clang-tidy:clang-tidy)
-	@clang-format --dry-run --Werror $(C_FILES)
+# Every C file is analysed as it is compiled: a board's with that board's flags (libopencm3's
+# driver when OPENCM3_DIR is set), and code that depends on the kind of q with both kinds.
+TIDY = $(MAKE) -k -j$$(getconf _NPROCESSORS_ONLN) -f mk/tidy.mk
+TIDY_BOARDS := native mps2-an386 stm32f4discovery nucleo-l4r5zi cw308-stm32f4
+BOARD_FILES = $(call c_files,platform/stm32 $(TIDY_BOARDS:%=platform/%),*.c)
+ARM_FILES = $(filter-out $(BOARD_FILES),$(call c_files,src platform tests/boards examples,*.c))
+HOST_FILES = $(filter-out $(BOARD_FILES) $(ARM_FILES),$(filter %.c,$(C_FILES)))
+UNICORN = $$($(VENV)/bin/python -c 'import unicorn; print(unicorn.__path__[0])')
+
+.PHONY: lint lint-python lint-c format
+lint: lint-python lint-c ## check formatting, clang-tidy, ruff and mypy
+
+lint-python: $(TOOL)
 	@$(VENV)/bin/ruff format --check --quiet
 	@$(VENV)/bin/ruff check --quiet
 	@$(VENV)/bin/mypy
+
+lint-c: setup
+	$(call need,clang-format:clang-format clang-tidy:clang-tidy)
+	@clang-format --dry-run --Werror $(C_FILES)
+	@$(TIDY) PLATFORM=mps2-an386 SET=p-I ORDER=2 PORTABLE=1 FILES='$(ARM_FILES)'
+	@$(TIDY) PLATFORM=mps2-an386 SET=I-pow2 ORDER=1 PORTABLE=1 \
+	    FILES='$(shell grep -l MQT_Q_IS_POW2 $(ARM_FILES))'
+	@$(TIDY) PLATFORM=mps2-an386 ORDER=0 FILES='$(shell grep -l "MQT_ORDER == 0" $(ARM_FILES))'
+	@$(TIDY) PLATFORM=native ORDER=1 FILES='$(HOST_FILES)' TIDY_INCLUDES="-isystem $(UNICORN)/include"
+	@for board in $(TIDY_BOARDS); do $(TIDY) PLATFORM=$$board || exit; done
 
 format: $(TOOL) ## format all C and Python
 	@clang-format -i $(C_FILES)
