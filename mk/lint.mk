@@ -23,7 +23,8 @@ lint-python: $(TOOL)
 lint-c: setup
 	$(call need,clang-format:clang-format clang-tidy:clang-tidy)
 	@clang-format --dry-run --Werror $(C_FILES)
-	@$(TIDY) PLATFORM=mps2-an386 SET=p-I ORDER=2 PORTABLE=1 FILES='$(ARM_FILES)'
+	@$(TIDY) PLATFORM=mps2-an386 SET=p-I ORDER=2 PORTABLE=1 FILES='$(ARM_FILES)' \
+	    TIDY_INCLUDES=-Itests/c/linking
 	@$(TIDY) PLATFORM=mps2-an386 SET=I-pow2 ORDER=1 PORTABLE=1 \
 	    FILES='$(shell grep -l MQT_Q_IS_POW2 $(ARM_FILES))'
 	@$(TIDY) PLATFORM=mps2-an386 ORDER=0 FILES='$(shell grep -l "MQT_ORDER == 0" $(ARM_FILES))'

@@ -70,13 +70,16 @@ class NowAndThen:
 
 
 def change_under_the_same_crc(data, _):
-    """Adds the CRC's polynomial to the last two bytes of data, where COBS allows."""
-    end = data.index(0, 1) - 1 if 0 in data[1:] else 0
-    forged = bytearray(data)
-    if end > 8:
-        forged[end - 2] ^= 0x01
-        forged[end - 1] ^= 0x4D
-    return bytes(forged)
+    """Adds the CRC's polynomial to two bytes of a chunk, clear of the COBS codes."""
+    frame = data.partition(frames.END)[0]
+    codes = [0]
+    while codes[-1] < len(frame):
+        codes.append(codes[-1] + frame[codes[-1]])
+    for at in range(9, len(frame) - 2):
+        forged = bytes([frame[at] ^ 0x01, frame[at + 1] ^ 0x4D])
+        if all(forged) and not {at, at + 1} & set(codes):
+            return data[:at] + forged + data[at + 2 :]
+    return data
 
 
 DAMAGE = {

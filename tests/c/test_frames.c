@@ -15,8 +15,8 @@ static size_t below(size_t limit) {
 static size_t framed(uint8_t *line, const uint8_t *packet, size_t length) {
     unsigned remainder = 0;
     for (size_t bit = 0; bit < 8 * (length + 1); bit++) {
-        const unsigned next = bit < 8 * length ? (packet[bit / 8] & 0x80u >> bit % 8) != 0 : 0;
-        remainder = remainder << 1 | next;
+        const bool next = bit < 8 * length && (packet[bit / 8] & (0x80u >> bit % 8)) != 0;
+        remainder = remainder << 1 | (next ? 1u : 0u);
         remainder ^= remainder >> 8 ? 0x14Du : 0;
     }
     memcpy(line + 1, packet, length);
