@@ -26,7 +26,9 @@
 
 #if MQT_ORDER == 0
 #define MQT_KEY_BYTES MQT_UNMASKED_KEY_BYTES
-#define MQT_ATTEMPT_WORKSPACE_BYTES MQT_UNMASKED_ATTEMPT_BYTES
+#define MQT_CHECK_BYTES (MQT_SIGNATURE_BYTES + MQT_VERIFY_WORKSPACE_BYTES)
+#define MQT_ATTEMPT_WORKSPACE_BYTES                                                                \
+    (MQT_UNMASKED_ATTEMPT_BYTES > MQT_CHECK_BYTES ? MQT_UNMASKED_ATTEMPT_BYTES : MQT_CHECK_BYTES)
 #else
 #define MQT_KEY_BYTES (80 + (MQT_ORDER + 1) * (2 * (MQT_K + 1) * MQT_N + MQT_SEED_BYTES))
 /* For each share: y's planes, the overlapping polynomials, a stream and four blocks of planes. */
@@ -58,6 +60,11 @@ enum {
     MQT_ERROR_ENTROPY_STUCK = 6,     /* the source gave a constant or repeated a draw */
     MQT_ERROR_ATTEMPTS = 7,          /* 255 attempts in a row were rejected */
     MQT_ERROR_WRONG_EXPANDED_A = 8,  /* the expanded a belongs to another key */
+    MQT_ERROR_CHECK_FAILED = 9, /* the check before release: a fault, or another key's public key */
+    MQT_ERROR_NOT_A_STORED_KEY = 10,
+    MQT_ERROR_STORED_VERSION = 11,      /* a format that this release does not know */
+    MQT_ERROR_STORED_SET_OR_ORDER = 12, /* stored for another set or order */
+    MQT_ERROR_STORED_DAMAGED = 13,      /* a check value does not match */
 };
 
 /* A source of fresh entropy. `fill` returns 0 after writing all `length` bytes. */
@@ -119,6 +126,38 @@ MQT_MUST_CHECK mqt_status mqt_key_import(mqt_key *key, const uint8_t *secret_key
 
 void mqt_key_wipe(mqt_key *key) MQT_LINK(key_wipe);
 
+/* ---- Stored keys: a header, then each share. As secret as the key itself ---- */
+
+#if MQT_ORDER > 0
+#define MQT_STORED_HEADER_BYTES (116 + 16 * MQT_ORDER)
+#define MQT_STORED_SHARE_BYTES (2 * (MQT_K + 1) * MQT_N + MQT_SEED_BYTES)
+#define MQT_STORED_KEY_BYTES (MQT_STORED_HEADER_BYTES + (MQT_ORDER + 1) * MQT_STORED_SHARE_BYTES)
+#define MQT_LOAD_WORKSPACE_BYTES (640 + (MQT_ORDER + 1) * (136 + 64 * MQT_ORDER))
+
+typedef struct {
+    MQT_OPAQUE(MQT_LOAD_WORKSPACE_BYTES);
+} mqt_load_workspace;
+
+MQT_MUST_CHECK mqt_status mqt_key_store(uint8_t stored[MQT_STORED_KEY_BYTES], const mqt_key *key)
+    MQT_LINK(key_store);
+
+/* The same in parts, for `index` 0 to MQT_ORDER. Do not sign in between: that changes the shares.
+ */
+MQT_MUST_CHECK mqt_status mqt_key_store_header(uint8_t header[MQT_STORED_HEADER_BYTES],
+                                               const mqt_key *key) MQT_LINK(key_store_header);
+MQT_MUST_CHECK mqt_status mqt_key_store_share(uint8_t share[MQT_STORED_SHARE_BYTES],
+                                              const mqt_key *key, unsigned index)
+    MQT_LINK(key_store_share);
+
+/*
+ * Checks a stored key, which may be in flash, then copies and refreshes it. If masks come straight
+ * from the source and that fails, `key` already holds the stored key: whole, but not all refreshed.
+ */
+MQT_MUST_CHECK mqt_status mqt_key_load(mqt_key *key, const uint8_t *stored, size_t length,
+                                       const mqt_entropy *entropy, mqt_load_workspace *work)
+    MQT_LINK(key_load);
+#endif
+
 /* ---- Signing ---- */
 
 /* The public polynomials a, expanded from their seed. It holds no secret and no pointer. */
@@ -148,6 +187,7 @@ typedef struct mqt_sampler mqt_sampler;
 typedef struct {
     const mqt_sampler *sampler; /* NULL: y is drawn directly as shares. Ignored at order 0 */
     mqt_sign_report *report;    /* filled in on success */
+    const uint8_t *public_key;  /* if given, the signature is checked with it before its release */
 } mqt_sign_options;
 
 /* The signature may overlap the message. After any error the key still signs. */

@@ -1,9 +1,10 @@
 /* Verification. Everything here is public, so nothing is wiped. */
+#include "verify.h"
+
 #include <stdbool.h>
 #include <string.h>
 
 #include "challenge.h"
-#include "mqtesla.h"
 #include "pack.h"
 #include "product.h"
 #include "public_a.h"
@@ -23,6 +24,7 @@ typedef struct {
 #endif
     mqt_a_stream a_stream;
     mqt_challenge_hash hash;
+    bool as_signer;
 } verifier;
 
 _Static_assert(sizeof(verifier) <= sizeof(mqt_verify_workspace), "MQT_VERIFY_WORKSPACE_BYTES");
@@ -41,6 +43,15 @@ static bool read_t(uint32_t t[MQT_N], const uint8_t *public_key, size_t i) {
     uint32_t failures = 0;
     for (size_t j = 0; j < MQT_N; j++) {
         failures |= MQT_Q - 1 - t[j];
+    }
+    return failures >> 31 == 0;
+}
+
+static bool absorb_w(verifier *state, uint32_t w[MQT_N]) {
+    mqt_round_and_hash(&state->hash, w);
+    uint32_t failures = 0;
+    for (size_t j = 0; state->as_signer && j < MQT_N; j++) {
+        failures |= mqt_w_fails((int32_t)w[j]);
     }
     return failures >> 31 == 0;
 }
@@ -73,8 +84,7 @@ static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *publi
     for (size_t j = 0; j < MQT_N; j++) {
         w[j] %= MQT_Q;
     }
-    mqt_round_and_hash(&state->hash, w);
-    return true;
+    return absorb_w(state, w);
 }
 
 #else
@@ -112,19 +122,20 @@ static bool hash_w(verifier *state, const mqt_challenge *c, const uint8_t *publi
         combine(state);
         mqt_ntt_inverse(w, mqt_moduli);
         mqt_ntt_scale(w, mqt_moduli);
-        mqt_round_and_hash(&state->hash, (uint32_t *)w);
+        if (!absorb_w(state, (uint32_t *)w)) {
+            return false;
+        }
     }
     return true;
 }
 
 #endif
 
-mqt_status mqt_verify_digest(const uint8_t *signature, size_t signature_length,
-                             const uint8_t digest[MQT_DIGEST_BYTES],
-                             const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
-                             mqt_verify_workspace *work) {
+static mqt_status verify(const uint8_t *signature, const uint8_t *digest, const uint8_t *public_key,
+                         bool as_signer, mqt_verify_workspace *work) {
     verifier *state = (verifier *)(void *)work->opaque;
-    if (signature_length != MQT_SIGNATURE_BYTES || !read_z(state->z, signature)) {
+    state->as_signer = as_signer;
+    if (!read_z(state->z, signature)) {
         return MQT_ERROR_INVALID_SIGNATURE;
     }
     const uint8_t *claimed = signature + MQT_SIGNATURE_C_OFFSET;
@@ -140,6 +151,23 @@ mqt_status mqt_verify_digest(const uint8_t *signature, size_t signature_length,
     mqt_hash_public_key(key_hash, public_key);
     mqt_challenge_hash_final(computed, &state->hash, digest, key_hash);
     return memcmp(computed, claimed, sizeof computed) == 0 ? MQT_OK : MQT_ERROR_INVALID_SIGNATURE;
+}
+
+mqt_status mqt_verify_as_signer(const uint8_t signature[MQT_SIGNATURE_BYTES],
+                                const uint8_t digest[MQT_DIGEST_BYTES],
+                                const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                                mqt_verify_workspace *work) {
+    return verify(signature, digest, public_key, true, work);
+}
+
+mqt_status mqt_verify_digest(const uint8_t *signature, size_t signature_length,
+                             const uint8_t digest[MQT_DIGEST_BYTES],
+                             const uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
+                             mqt_verify_workspace *work) {
+    if (signature_length != MQT_SIGNATURE_BYTES) {
+        return MQT_ERROR_INVALID_SIGNATURE;
+    }
+    return verify(signature, digest, public_key, false, work);
 }
 
 mqt_status mqt_verify(const uint8_t *signature, size_t signature_length, const uint8_t *message,

@@ -9,6 +9,7 @@
 #include "mqtesla.h"
 #include "pack.h"
 #include "product.h"
+#include "release.h"
 #include "rounding.h"
 #include "sparse.h"
 #include "unmasked/y_sampler.h"
@@ -120,10 +121,10 @@ static bool is_accepted(attempt *state, const plain_key *key) {
 }
 
 /* Not inlined, so that its frame lies in the stack that the caller wipes. */
-__attribute__((noinline)) static mqt_status sign(uint8_t *signature, const uint8_t *digest,
-                                                 const plain_key *key, const mqt_public_a *a,
-                                                 const mqt_entropy *entropy,
-                                                 mqt_sign_report *report, attempt *state) {
+__attribute__((noinline)) static mqt_status
+sign(uint8_t *signature, const uint8_t *digest, const plain_key *key, const mqt_public_a *a,
+     const mqt_entropy *entropy, const mqt_sign_options *options, mqt_attempt_workspace *work) {
+    attempt *state = (attempt *)(void *)work->opaque;
     uint8_t r[MQT_SEED_BYTES];
     uint8_t rand[MQT_SEED_BYTES];
     mqt_status status = mqt_entropy_draw(r, sizeof r, entropy);
@@ -136,12 +137,15 @@ __attribute__((noinline)) static mqt_status sign(uint8_t *signature, const uint8
         commit(state, a, digest, key->header.key_hash);
         if (is_accepted(state, key)) {
             mqt_declassify(state->z, sizeof state->z); /* every check has passed: the signature */
-            mqt_pack_z(signature, 0, (const uint32_t *)state->z, MQT_N);
-            memcpy(signature + MQT_SIGNATURE_C_OFFSET, state->c_prime, MQT_CHALLENGE_BYTES);
-            if (report != NULL) {
-                *report = (mqt_sign_report){.attempts = nonce, .random_words = sizeof r / 4};
+            uint8_t *draft = (uint8_t *)state->v;
+            mqt_pack_z(draft, 0, (const uint32_t *)state->z, MQT_N);
+            memcpy(draft + MQT_SIGNATURE_C_OFFSET, state->c_prime, MQT_CHALLENGE_BYTES);
+            status = mqt_release(signature, draft, digest, options->public_key, work);
+            if (status == MQT_OK && options->report != NULL) {
+                *options->report =
+                    (mqt_sign_report){.attempts = nonce, .random_words = sizeof r / 4};
             }
-            return MQT_OK;
+            return status;
         }
     }
     return MQT_ERROR_ATTEMPTS;
@@ -151,10 +155,11 @@ mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
                              const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
                              const mqt_expanded_a *a, const mqt_entropy *entropy,
                              const mqt_sign_options *options, mqt_attempt_workspace *work) {
+    static const mqt_sign_options defaults;
     mqt_status status = mqt_check_key_and_a(key, a);
     if (status == MQT_OK) {
         status = sign(signature, digest, (const void *)key->opaque, mqt_public_a_of(a), entropy,
-                      options != NULL ? options->report : NULL, (void *)work->opaque);
+                      options != NULL ? options : &defaults, work);
     }
     mqt_wipe(work, sizeof *work);
     mqt_wipe_stack();

@@ -1,0 +1,38 @@
+#include "release.h"
+
+#include <string.h>
+
+#include "verify.h"
+#include "wipe.h"
+
+typedef struct {
+    uint8_t draft[MQT_SIGNATURE_BYTES];
+    mqt_verify_workspace verifier;
+} release_check;
+
+_Static_assert(sizeof(release_check) <= sizeof(mqt_attempt_workspace), "no room for the check");
+
+/*
+ * One fault hits either the signer, and then this check runs as written, or this check, and then
+ * the draft is good. That leaves the copy, which is read back.
+ */
+mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *draft,
+                       const uint8_t digest[MQT_DIGEST_BYTES], const uint8_t *public_key,
+                       mqt_attempt_workspace *work) {
+    if (public_key == NULL) {
+        memcpy(signature, draft, MQT_SIGNATURE_BYTES);
+        return MQT_OK;
+    }
+    release_check *check = (release_check *)(void *)work->opaque;
+    memmove(check->draft, draft, MQT_SIGNATURE_BYTES);
+    if (mqt_verify_as_signer(check->draft, digest, public_key, &check->verifier) != MQT_OK) {
+        return MQT_ERROR_CHECK_FAILED;
+    }
+    memcpy(signature, check->draft, MQT_SIGNATURE_BYTES);
+    __asm__ volatile("" ::: "memory"); /* or the compiler knows that the copy is equal */
+    if (memcmp(signature, check->draft, MQT_SIGNATURE_BYTES) != 0) {
+        mqt_wipe(signature, MQT_SIGNATURE_BYTES);
+        return MQT_ERROR_CHECK_FAILED;
+    }
+    return MQT_OK;
+}
