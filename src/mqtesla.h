@@ -183,6 +183,17 @@ typedef struct {
 /* Where a masked signer takes y from. */
 typedef struct mqt_sampler mqt_sampler;
 
+/*
+ * The scheme's own sampler under masks: slower, and byte for byte the unmasked signer for the same
+ * 32 bytes r. It is linked only if named. MQT_SHAKE_SAMPLER selects it at every order.
+ */
+#if MQT_ORDER > 0
+extern const mqt_sampler mqt_shake_sampler MQT_LINK(shake_sampler);
+#define MQT_SHAKE_SAMPLER (&mqt_shake_sampler)
+#else
+#define MQT_SHAKE_SAMPLER NULL
+#endif
+
 /* Start from all zeros, or pass NULL, for the defaults. */
 typedef struct {
     const mqt_sampler *sampler; /* NULL: y is drawn directly as shares. Ignored at order 0 */

@@ -8,6 +8,7 @@
 #include "gadgets/stream.h"
 #include "masked_key.h"
 #include "product.h"
+#include "shake_sampler_state.h"
 #include "sparse.h"
 
 /* Gadgets work on blocks of 32 coefficients. Polynomials v_i and w_i count from 0 here. */
@@ -45,6 +46,7 @@ typedef struct {
     uint32_t sampler_words; /* random words that the sampler took from elsewhere than the masks */
     union {
         mqt_stream streams[MQT_SHARES];
+        mqt_shake_sampler_state standard;
     } sampler;
 
     mqt_challenge_hash hash;

@@ -19,25 +19,23 @@ MQT_ONE_SHARE static void pad_share(mqt_shake *share) {
     mqt_end_share_call();
 }
 
-static void clear_other_shares(mqt_masked_shake *shake, mqt_gadgets *gadgets) {
+static void clear_other_shares(mqt_masked_shake *shake) {
     mqt_wipe(&shake->share[1], (MQT_SHARES - 1) * sizeof(mqt_shake));
-    shake->gadgets = gadgets;
 }
 
-void mqt_masked_shake_init(mqt_masked_shake *shake, unsigned rate, mqt_gadgets *gadgets) {
+void mqt_masked_shake_init(mqt_masked_shake *shake, unsigned rate) {
     mqt_shake_init(&shake->share[0], rate);
-    clear_other_shares(shake, gadgets);
+    clear_other_shares(shake);
 }
 
-void mqt_masked_cshake_init(mqt_masked_shake *shake, unsigned rate, uint16_t domain,
-                            mqt_gadgets *gadgets) {
+void mqt_masked_cshake_init(mqt_masked_shake *shake, unsigned rate, uint16_t domain) {
     mqt_cshake_init(&shake->share[0], rate, domain);
-    clear_other_shares(shake, gadgets);
+    clear_other_shares(shake);
 }
 
 static void next_block(mqt_masked_shake *shake) {
     const mqt_packed_bool state = {(uint32_t *)shake->share, sizeof(mqt_shake) / sizeof(uint32_t)};
-    mqt_sec_keccak(state, &shake->scratch, shake->gadgets);
+    mqt_sec_keccak(state, shake->scratch, shake->gadgets);
     shake->share[0].position = 0;
 }
 

@@ -12,17 +12,17 @@
 #include "gadgets/masked_keccak.h"
 #include "shake.h"
 
-/* It holds shares until it is wiped. */
+/* Set `scratch` and `gadgets` once, before the first init. It holds shares until it is wiped. */
 typedef struct {
     mqt_shake share[MQT_SHARES]; /* the first one's rate, position and suffix count for all */
-    mqt_keccak_scratch scratch;
+    mqt_keccak_scratch *scratch; /* free for other uses between calls */
     mqt_gadgets *gadgets;
 } mqt_masked_shake;
 
-void mqt_masked_shake_init(mqt_masked_shake *shake, unsigned rate, mqt_gadgets *gadgets)
+void mqt_masked_shake_init(mqt_masked_shake *shake, unsigned rate)
     MQT_ORDER_LINK(masked_shake_init);
-void mqt_masked_cshake_init(mqt_masked_shake *shake, unsigned rate, uint16_t domain,
-                            mqt_gadgets *gadgets) MQT_ORDER_LINK(masked_cshake_init);
+void mqt_masked_cshake_init(mqt_masked_shake *shake, unsigned rate, uint16_t domain)
+    MQT_ORDER_LINK(masked_cshake_init);
 
 void mqt_masked_shake_absorb(mqt_masked_shake *shake, mqt_packed_bool in, size_t length)
     MQT_ORDER_LINK(masked_shake_absorb);

@@ -10,7 +10,8 @@
 #define MOST_BYTES (sizeof(uint32_t) * MOST_WORDS)
 
 static mqt_gadgets gadgets;
-static mqt_masked_shake masked;
+static mqt_keccak_scratch scratch;
+static mqt_masked_shake masked = {.scratch = &scratch, .gadgets = &gadgets};
 static uint32_t words[MQT_SHARES][MOST_WORDS];
 static const mqt_packed_bool shared = {(uint32_t *)words, MOST_WORDS};
 
@@ -40,7 +41,7 @@ static void check_permutation(void) {
     test_random_bytes(&plain, sizeof plain);
     share_bytes(&plain, sizeof plain);
     const uint32_t before = gadgets.masks.handed_out;
-    mqt_sec_keccak(shared, &masked.scratch, &gadgets);
+    mqt_sec_keccak(shared, &scratch, &gadgets);
     CHECK(gadgets.masks.handed_out - before == 1200 * MQT_PAIRS(MQT_SHARES));
     mqt_keccak_permute(&plain);
     check_shares_of(&plain, sizeof plain);
@@ -52,7 +53,7 @@ static void check_masks_reach_every_word(void) {
     for (unsigned run = 0; run < 2; run++) {
         memcpy(first, words, sizeof words);
         memset(words, 0, sizeof words);
-        mqt_sec_keccak(shared, &masked.scratch, &gadgets);
+        mqt_sec_keccak(shared, &scratch, &gadgets);
     }
     for (size_t u = 0; u < MQT_SHARES; u++) {
         for (size_t i = 0; i < STATE_WORDS; i++) {
@@ -64,14 +65,14 @@ static void check_masks_reach_every_word(void) {
 static void check_sponge(unsigned rate, size_t secret_bytes, size_t public_bytes) {
     uint8_t bytes[MOST_BYTES];
     mqt_shake plain;
-    test_random_bytes(&masked, sizeof masked);
+    test_random_bytes(masked.share, sizeof masked.share);
     if (test_random() % 2 != 0) {
         mqt_shake_init(&plain, rate);
-        mqt_masked_shake_init(&masked, rate, &gadgets);
+        mqt_masked_shake_init(&masked, rate);
     } else {
         const uint16_t domain = (uint16_t)test_random();
         mqt_cshake_init(&plain, rate, domain);
-        mqt_masked_cshake_init(&masked, rate, domain, &gadgets);
+        mqt_masked_cshake_init(&masked, rate, domain);
     }
     for (unsigned turn = 0; turn < 2; turn++) {
         test_random_bytes(bytes, sizeof bytes);
@@ -102,8 +103,8 @@ int main(void) {
         }
     }
 #if MQT_CORTEX_M4
-    CHECK_ABI(mqt_share_theta_rho_pi, &masked.scratch, MQT_ORDER, 0, 0);
-    CHECK_ABI(mqt_share_chi_iota, &masked.scratch, MQT_ORDER, 1, 2);
+    CHECK_ABI(mqt_share_theta_rho_pi, &scratch, MQT_ORDER, 0, 0);
+    CHECK_ABI(mqt_share_chi_iota, &scratch, MQT_ORDER, 1, 2);
 #endif
     return 0;
 }
