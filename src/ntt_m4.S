@@ -10,7 +10,7 @@
  *   r0   coefficients     r2-r5  four of them   r6-r11  the three roots of their block
  *   r1   the prime        r12    temporary      lr      the next roots, or the end of a block
  *
- * A last pass of three layers holds eight coefficients in r2-r9, and one root at a time in r10, r11.
+ * A pass of three layers holds eight coefficients in r2-r9, and one root at a time in r10, r11.
  */
 #include "backend.h"
 
@@ -102,7 +102,7 @@
     multiply \b, \low, \high
 .endm
 
-/* The first half of an inverse butterfly on (root * a, b): a = their sum, r12 = their difference. */
+/* Half an inverse butterfly on (root * a, b): a = their sum, r12 = their difference. */
 .macro multiply_sum_difference a, b, low, high
     fraction r12, \a, \low, \high
     smmlsr r12, r12, r1, \b
@@ -117,7 +117,7 @@
     .set bound_\b, HALF
 .endm
 
-/* ---- Two layers on r2-r5. The inverse uses the mirror block's roots, so its children swap. ---- */
+/* ---- Two layers on r2-r5. The inverse takes its roots from the mirror block. ---- */
 
 .macro forward_roots
     ldm lr!, {r6-r11}
@@ -239,7 +239,7 @@
     ldr r2, [r0]
     \direction\()_4
     column str
-    stm r0!, {r2}
+    str r2, [r0], #4
     .endr
     .if stride > UNROLL
     cmp r0, lr
@@ -305,7 +305,7 @@ begin MQT_SET_SYMBOL(ntt_forward)
     leave
 end MQT_SET_SYMBOL(ntt_forward)
 
-/* A pass may quadruple one value in four: that one is cheaper to reduce than the next pass's four. */
+/* A pass quadruples one value in four: reducing it then spares all four in the next pass. */
 begin MQT_SET_SYMBOL(ntt_inverse)
     enter_transform MQT_BOUND_PRODUCT
     add lr, lr, #8 * MQT_N

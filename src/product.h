@@ -13,7 +13,7 @@
 #include "mqtesla_params.h"
 #include "ntt.h"
 
-#define MQT_PRODUCT_STACK_BYTES 112
+#define MQT_PRODUCT_STACK_BYTES 128
 
 /* One a_i in the NTT domain. Every backend makes the same bytes. */
 typedef struct {

@@ -8,7 +8,7 @@
 #include "mqtesla_params.h"
 
 #define MQT_SPARSE_CHUNK 128
-#define MQT_SPARSE_STACK_BYTES 64
+#define MQT_SPARSE_STACK_BYTES 96
 
 /*
  * Coefficients first .. first + 127 of poly * c. `first` is a multiple of 128, and both arrays are
