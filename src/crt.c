@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 #include "backend.h"
-#include "ntt_bounds.h"
+#include "ntt.h"
 
 #if MQT_Q_IS_POW2 && !MQT_CORTEX_M4
 
@@ -19,8 +19,8 @@ void mqt_crt_split(int32_t first[MQT_N], int32_t second[MQT_N], const uint32_t x
  */
 void mqt_crt_join(uint32_t x[MQT_N], const int32_t first[MQT_N], const int32_t second[MQT_N]) {
     for (size_t j = 0; j < MQT_N; j++) {
-        int64_t quotient = (int64_t)first[j] * MQT_HELPER_RECIPROCAL_0 +
-                           (int64_t)second[j] * MQT_HELPER_RECIPROCAL_1;
+        int64_t quotient = mqt_wide_product(first[j], MQT_HELPER_RECIPROCAL_0) +
+                           mqt_wide_product(second[j], MQT_HELPER_RECIPROCAL_1);
         uint32_t k = (uint32_t)((quotient + ((int64_t)1 << 51)) >> 52);
         x[j] = ((uint32_t)first[j] + (uint32_t)second[j] - k) & (MQT_Q - 1);
     }

@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "backend.h"
+#include "wipe.h"
 
 #if !MQT_CORTEX_M4
 
@@ -50,7 +51,8 @@ void mqt_ntt_forward(int32_t x[MQT_N], const mqt_modulus *modulus) {
 void mqt_ntt_multiply(int32_t out[MQT_N], const int32_t x[MQT_N], const int32_t a[MQT_N],
                       const mqt_modulus *modulus) {
     for (size_t j = 0; j < MQT_N; j++) {
-        out[j] = mqt_montgomery_reduce((int64_t)x[j] * a[j], modulus->prime, modulus->montgomery);
+        out[j] = mqt_montgomery_reduce(mqt_wide_product(x[j], a[j]), modulus->prime,
+                                       modulus->montgomery);
     }
 }
 
@@ -76,8 +78,9 @@ void mqt_ntt_inverse(int32_t x[MQT_N], const mqt_modulus *modulus) {
 /* Adding 1 makes the fraction's error positive, so that rounding down is exact. */
 void mqt_ntt_scale(int32_t x[MQT_N], const mqt_modulus *modulus) {
     for (size_t j = 0; j < MQT_N; j++) {
-        uint64_t part = (uint32_t)(fraction(x[j], modulus->scale) + 1);
-        x[j] = (int32_t)(part * (uint32_t)modulus->prime >> 32);
+        int32_t part = (int32_t)(fraction(x[j], modulus->scale) + 1);
+        int32_t centred = (int32_t)(mqt_wide_product(part, modulus->prime) >> 32);
+        x[j] = centred + (modulus->prime & (int32_t)mqt_value_barrier((uint32_t)(part >> 31)));
     }
 }
 

@@ -38,15 +38,31 @@ typedef struct {
 
 extern const mqt_modulus mqt_moduli[MQT_NTT_PRIMES] MQT_SET_LINK(moduli);
 
+static inline int64_t mqt_wide_product_by_halves(int32_t x, int32_t y) {
+    int64_t high = (x >> 16) * (y >> 16);
+    int64_t middle = (int64_t)((x >> 16) * (y & 0xffff)) + (x & 0xffff) * (y >> 16);
+    uint32_t low = (uint32_t)(x & 0xffff) * (uint32_t)(y & 0xffff);
+    return (int64_t)(((uint64_t)high << 32) + ((uint64_t)middle << 16) + low);
+}
+
+/* Cortex-M0+ has no long multiplication, and the compiler's routine for it may branch. */
+static inline int64_t mqt_wide_product(int32_t x, int32_t y) {
+#if defined(__ARM_ARCH_ISA_THUMB) && __ARM_ARCH_ISA_THUMB == 1
+    return mqt_wide_product_by_halves(x, y);
+#else
+    return (int64_t)x * y;
+#endif
+}
+
 /* x / 2^32 mod prime, at most |x| / 2^32 + prime / 2 in magnitude. */
 static inline int32_t mqt_montgomery_reduce(int64_t x, int32_t prime, uint32_t montgomery) {
     int32_t multiple = (int32_t)((uint32_t)x * montgomery);
-    return (int32_t)((x + (int64_t)multiple * prime) >> 32);
+    return (int32_t)((x + mqt_wide_product(multiple, prime)) >> 32);
 }
 
 /* x * y / 2^32, rounded: one SMMULR. */
 static inline int32_t mqt_high_product(int32_t x, int32_t y) {
-    return (int32_t)(((int64_t)x * y + 0x80000000) >> 32);
+    return (int32_t)((mqt_wide_product(x, y) + 0x80000000) >> 32);
 }
 
 /* x mod prime, within the REDUCED bound. */

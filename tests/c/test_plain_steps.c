@@ -92,9 +92,8 @@ static void fill_with_largest(uint16_t values[MQT_N], unsigned sum, unsigned flo
     }
 }
 
-static void check_key_bounds(unsigned polynomial) {
+static void check_key_bounds(unsigned polynomial, unsigned bound) {
     static uint16_t values[MQT_N];
-    const unsigned bound = polynomial == 0 ? MQT_S : MQT_E;
     const unsigned floors[] = {0, 1, bound / MQT_H / 2, bound / MQT_H};
     for (unsigned i = 0; i < 8; i++) {
         fill_with_largest(values, bound, floors[i / 2], i % 2);
@@ -143,8 +142,8 @@ int main(void) {
     test_seed(2);
     check_rounding();
     check_gauss_thresholds();
-    check_key_bounds(0);
-    check_key_bounds(MQT_K);
+    check_key_bounds(0, MQT_S);
+    check_key_bounds(MQT_K, MQT_E);
     check_stuck_entropy();
     return 0;
 }

@@ -100,11 +100,14 @@ static void check_inverse_at_its_bound(unsigned kind, const mqt_modulus *modulus
     transcript_add(v, sizeof v);
 }
 
-static void check_scale_of_any_word(unsigned kind, const mqt_modulus *modulus) {
+static void check_multiplying_any_word(unsigned kind, const mqt_modulus *modulus) {
     int32_t *input = (int32_t *)y;
     int32_t *x = (int32_t *)v;
     for (size_t j = 0; j < MQT_N; j++) {
         x[j] = input[j] = pattern(kind, j, INT32_MIN, INT32_MAX);
+    }
+    for (size_t j = 1; j < MQT_N; j++) {
+        CHECK(mqt_wide_product_by_halves(x[j - 1], x[j]) == (int64_t)x[j - 1] * x[j]);
     }
     x[1] = input[1] = 1;
     x[2] = input[2] = -modulus->prime;
@@ -196,7 +199,7 @@ int main(void) {
         }
         for (size_t i = 0; i < MQT_NTT_PRIMES; i++) {
             check_inverse_at_its_bound(kind, &mqt_moduli[i]);
-            check_scale_of_any_word(kind, &mqt_moduli[i]);
+            check_multiplying_any_word(kind, &mqt_moduli[i]);
         }
     }
     transcript_print("products");
