@@ -57,7 +57,7 @@ void mqt_sec_abs(mqt_planes x, unsigned planes, mqt_gadgets *gadgets) {
     for (size_t u = 0; u < MQT_SHARES; u++) {
         uint32_t *share = mqt_planes_share(x, u);
         uint32_t *sign = gadgets->spare.share[u];
-        mqt_share_select(sign, share + planes - 1, 1, 0, planes);
+        mqt_share_select(sign, share + planes - 1, 1, 0);
         mqt_share_xor_word(share, sign, planes);
     }
     mqt_sec_add(x, mqt_planes_at(&gadgets->spare, 0), planes, gadgets);

@@ -86,7 +86,7 @@ static void add_q_back(const conversion *job, share_range range, uint32_t offset
     mqt_bool *addend = &job->gadgets->spare;
     for (unsigned u = range.first; u < range.first + range.count; u++) {
         mqt_share_select(addend->share[u], &job->out->share[u][job->planes - 1],
-                         (job->q + offset) ^ offset, u == range.first ? offset : 0, planes);
+                         (job->q + offset) ^ offset, u == range.first ? offset : 0);
     }
     const uint32_t *masks = take_chain(job->gadgets, range, planes);
     if (masks != NULL) {

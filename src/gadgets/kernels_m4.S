@@ -351,6 +351,23 @@
     END \name, r11
 .endm
 
+/* r0 out, r1 x, r2 masks, r3 words left; r6 the output */
+.macro UNMASK_TWO name
+    BEGIN \name, r8
+1:  ldr r4, [r1], #4
+    ldr r7, [r2], #4
+    ldr r8, [r1, #SHARE - 4]
+    ldr r12, [sp]
+    eors r4, r7
+    subs r3, #1
+    eor r8, r8, r7
+    eor r6, r4, r8
+    str r6, [r0], #4
+    str r12, [sp]
+    bne 1b
+    END \name, r8
+.endm
+
 .macro CHAIN name, kind, m
     .if \m == 2
     CHAIN_TWO \name, \kind
@@ -404,7 +421,7 @@
 .endm
 
 /* r0 out, r1 x, r6 the XOR of the refreshed shares so far */
-.macro UNMASK name
+.macro UNMASK_MANY name
     BEGIN \name, r6
     movs r5, #0
 1:  movs r6, #0
@@ -433,13 +450,14 @@
 
     .if MQT_SHARES == 2
     AND_TWO SYMBOL(kernel_and)
+    UNMASK_TWO SYMBOL(kernel_unmask)
     .else
     AND_MANY SYMBOL(kernel_and)
+    UNMASK_MANY SYMBOL(kernel_unmask)
     .endif
     CHAIN SYMBOL(kernel_carry), CARRY, (MQT_ORDER+1)
     REFRESH SYMBOL(kernel_refresh), eors, eors
     REFRESH SYMBOL(kernel_refresh16), uadd16, usub16
-    UNMASK SYMBOL(kernel_unmask)
 
 /* One chain for each share count, and the table of them. */
 .macro CHAIN_TABLE table, prefix, kind

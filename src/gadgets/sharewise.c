@@ -6,6 +6,7 @@
 #define KEEP_LOOP() __asm__ volatile("" ::: "memory")
 #define UNROLL_4 _Pragma("GCC unroll 4")
 #define UNROLL_8 _Pragma("GCC unroll 8")
+#define UNROLL_32 _Pragma("GCC unroll 32")
 
 /* All ones if bit 31 is set. Hidden from the compiler, which could turn it into a branch. */
 static inline uint32_t sign_mask(uint32_t value) {
@@ -61,11 +62,25 @@ MQT_ONE_SHARE void mqt_share_rotate(uint32_t *out, const uint32_t *in, unsigned 
     mqt_end_share();
 }
 
-MQT_ONE_SHARE void mqt_share_select(uint32_t *planes, const uint32_t *bit, uint32_t scaled,
-                                    uint32_t constant, size_t count) {
+static inline uint32_t spread_bit(uint32_t value, unsigned bit) {
+    return (uint32_t)((int32_t)(value << (31 - bit)) >> 31);
+}
+
+MQT_ONE_SHARE void mqt_share_select(uint32_t planes[32], const uint32_t *bit, uint32_t scaled,
+                                    uint32_t constant) {
     const uint32_t lanes = *bit;
-    for (size_t i = 0; i < count; i++) {
-        planes[i] = (lanes & (0u - (scaled >> i & 1))) ^ (0u - (constant >> i & 1));
+    if (constant == 0) { /* so it is for all shares but one */
+        UNROLL_32
+        for (unsigned i = 0; i < 32; i++) {
+            planes[i] = lanes & spread_bit(scaled, i);
+            KEEP_LOOP();
+        }
+    } else {
+        UNROLL_32
+        for (unsigned i = 0; i < 32; i++) {
+            planes[i] = (lanes & spread_bit(scaled, i)) ^ spread_bit(constant, i);
+            KEEP_LOOP();
+        }
     }
     mqt_end_share();
 }

@@ -22,8 +22,7 @@ void mqt_share_keep_lanes(uint32_t *out, const uint32_t *in, uint32_t lanes);
 void mqt_share_rotate(uint32_t *out, const uint32_t *in, unsigned lanes);
 
 /* planes[i] = (bit i of `scaled` & *bit) ^ bit i of `constant`, each bit spread over all lanes */
-void mqt_share_select(uint32_t *planes, const uint32_t *bit, uint32_t scaled, uint32_t constant,
-                      size_t count);
+void mqt_share_select(uint32_t planes[32], const uint32_t *bit, uint32_t scaled, uint32_t constant);
 
 /* The rest work on 32 values. Those mod q take values and constants in [0, q), with q < 2^30. */
 
