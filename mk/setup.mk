@@ -16,5 +16,5 @@ $(TOOL): pyproject.toml
 	$(call need,$(PYTHON):python3 venv:python3-venv)
 	@echo "Installing the mqtesla tool and its Python dependencies into $(VENV)" >&2
 	@$(PYTHON) -m venv $(VENV)
-	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --no-compile --editable '.[dev]'
+	@$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -118,7 +119,10 @@ def test_a_missing_tool_is_named(mqtesla):
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_stops_qemu_and_leaves_no_file(tmp_path, ending):
     command = [sys.executable, "-m", "mqtesla", "kat", *SMALL, "--target", "qemu", "-o", "x.rsp"]
-    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as tool:
+    as_in_a_terminal = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
+    ) as tool:
         qemu = child_named(tool, "qemu")
         time.sleep(0.3)
         tool.send_signal(ending)

@@ -36,7 +36,9 @@ def make_parser(argv: list[str]) -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     # Some commands import large libraries, so load only the one that was asked for.
-    for name in argv[:1] if argv and argv[0] in names else names:
+    if argv and argv[0] in (*names, "--version"):
+        names = [name for name in names if name == argv[0]]
+    for name in names:
         module = importlib.import_module(f"{commands.__name__}.{name}")
         module.add_parser(subparsers).set_defaults(run=module.run)
     return parser
@@ -47,7 +49,8 @@ def main(argv: list[str] | None = None) -> int:
     args = make_parser(argv).parse_args(argv)
     # Unwind as for Ctrl-C, so that emulators are stopped and temporary files removed.
     for ending in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(ending, signal.default_int_handler)
+        if signal.getsignal(ending) == signal.SIG_DFL:  # not under nohup
+            signal.signal(ending, signal.default_int_handler)
     try:
         return int(args.run(args))
     except (MqteslaError, OSError) as error:

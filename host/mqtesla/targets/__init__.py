@@ -18,7 +18,7 @@ class Target:
     boards: tuple[str, ...]  # the first is the default
     # Starts the firmware, given the user's --port, and stops it when the context ends.
     launch: Callable[[Firmware, str | None], AbstractContextManager[Link]]
-    parallel: bool = True  # whether several can run at once
+    parallel: bool = True  # False for hardware: one at a time, on a port
 
     def choose_board(self, board: str | None) -> str:
         if board is not None and board not in self.boards:

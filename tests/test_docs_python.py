@@ -1,0 +1,16 @@
+"""The Python examples of the manual run as they stand."""
+
+import re
+
+import pytest
+
+from mqtesla import paths
+
+
+@pytest.mark.parametrize("page", ["python-api.md", "wire-protocol.md"])
+def test_examples_run(page):
+    text = (paths.SOURCE_TREE / "docs" / page).read_text()
+    examples = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(compile(example, page, "exec"), {})
