@@ -13,8 +13,8 @@
 
 #define SERIAL_BAUD 230400U
 
-/* At five cycles a poll or more, 80 ms at 16 MHz. The slowest thing, a crystal, needs about 2. */
-#define MAX_POLLS (1U << 18)
+/* At five cycles a poll or more, 20 ms at 16 MHz. The slowest thing, a crystal, needs about 2. */
+#define MAX_POLLS (1U << 16)
 
 /* Polls a register until its bits under `mask` equal `value`. False if they never do. */
 static inline bool wait_for(const volatile uint32_t *status, uint32_t mask, uint32_t value) {

@@ -21,7 +21,7 @@ def find(board: str) -> str:
             return vendor not in (None, ST_VENDOR, NEWAE_VENDOR)
         return vendor == connection.port_vendor
 
-    found = sorted(port for port in list_ports.comports() if could_be(port.vid))
+    found = [port for port in list_ports.comports() if could_be(port.vid)]
     if not found:
         raise TargetError(f"no serial port found: {connection.port_advice}; or give --port")
     if len(found) > 1:

@@ -35,6 +35,7 @@ class Chip:
         self._rng = rng
         self._trigger_port = ports[board.trigger.port]
         self._trigger_pin = board.trigger.number
+        self._last_clock_read: tuple[int, int] | None = None
         self._raised_at: tuple[int, int] | None = None
         self.peripherals: dict[int, Peripheral] = {
             family.rcc_base: self.clocks,
@@ -55,7 +56,8 @@ class Chip:
     def read(self, address: int, size: int) -> int:
         peripheral, offset = self._find(address, size)
         value = peripheral.read(offset)
-        if peripheral is self.clocks:
+        if peripheral is self.clocks and (offset, value) != self._last_clock_read:
+            self._last_clock_read = offset, value
             self._settle()  # an oscillator may have become ready
         return value
 

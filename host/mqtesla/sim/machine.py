@@ -4,6 +4,7 @@ import copy
 import ctypes
 import hashlib
 import os
+import signal
 import struct
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -22,6 +23,7 @@ FOREVER = 2**63
 _NO_ADDRESS = 0xFFFFFFFF
 _REGISTER_WINDOWS = ((0x40000000, 0x10000000), (0xE0000000, 0x100000))
 _TRANSLATION_BUFFER_BYTES = 32 << 20
+_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _HARD_FAULT = 3
 _RETURN_TO_THREAD = 0xFFFFFFF9
 _THUMB_STATE = 1 << 24
@@ -71,6 +73,7 @@ class Machine:
         self._seed = os.urandom(32) if seed is None else seed
         self._dead_oscillators = dead_oscillators
         self._bad_address = 0
+        self._violation: Violation | None = None
         # One spare halfword lets the decoder look past the last instruction.
         self._flash = ctypes.create_string_buffer(image.ljust(flash_size, b"\xff"), flash_size + 2)
         self._blocks = ctypes.create_string_buffer(flash_size // 2 * binding.BLOCK_COST_BYTES)
@@ -194,10 +197,22 @@ class Machine:
             raise unicorn.UcError(error)
 
     def _on_read(self, _: unicorn.Uc, offset: int, size: int, base: int) -> int:
-        return self.chip.read(base + offset, size)
+        try:
+            return self.chip.read(base + offset, size)
+        except Violation as violation:
+            self._stop_for(violation)
+            return 0
 
     def _on_write(self, _: unicorn.Uc, offset: int, size: int, value: int, base: int) -> None:
-        self.chip.write(base + offset, size, value)
+        try:
+            self.chip.write(base + offset, size, value)
+        except Violation as violation:
+            self._stop_for(violation)
+
+    def _stop_for(self, violation: Violation) -> None:
+        """An exception cannot pass through Unicorn, so it waits for the end of the block."""
+        self._violation = self._violation or violation
+        self.state.limit = 0
 
     def _on_bad_access(self, _: unicorn.Uc, access: int, address: int, *rest: object) -> bool:
         self._bad_address = address
@@ -226,17 +241,27 @@ class Machine:
         state.limit = limit
         state.breakpoint = _NO_ADDRESS if until is None else until
         state.trap = Trap.NONE
-        while True:
-            try:
-                self._engine.emu_start(self.register("PC") | 1, _NO_ADDRESS)
-                break
-            except unicorn.UcError as error:
-                self._enter_hard_fault(error)
+        while error := self._emulate():
+            self._enter_hard_fault(error)
+        violation, self._violation = self._violation, None
+        if violation:
+            raise violation
         if state.trap:
             raise Violation(_TRAPS[Trap(state.trap)])
         if self.chip.serial.idle and not state.limit:
             return Stop.IDLE
         return Stop.BREAKPOINT if self.register("PC") == until else Stop.LIMIT
+
+    def _emulate(self) -> unicorn.UcError | None:
+        # Ctrl-C would be lost inside a callback, so it is held back until the run ends.
+        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
+        try:
+            self._engine.emu_start(self.register("PC") | 1, _NO_ADDRESS)
+        except unicorn.UcError as error:
+            return error
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+        return None
 
     def _fault_status(self, error: unicorn.UcError) -> int:
         if not self._in_flash(self.register("PC")):
