@@ -8,6 +8,11 @@ include mk/setup.mk
 GOAL_PATTERN := ^[a-z0-9-]+:.* \#\# 
 include $(filter-out mk/setup.mk,$(shell grep -lE '$(GOAL_PATTERN)' mk/*.mk))
 
+# Many shells export PORT for other reasons.
+ifeq ($(origin PORT),environment)
+PORT :=
+endif
+
 # $(call option,--name,VARIABLE) passes a variable on to the tool, if it was given.
 option = $(if $($2),$1 '$($2)')
 BUILD_OPTIONS = $(call option,--board,PLATFORM) $(call option,--clock,CLOCK) \
@@ -26,16 +31,19 @@ test: setup ## run the tests
 test-long: setup ## run the long tests, among them 10,000 masked sign-and-verify rounds a set
 	@$(PYTEST) -m long $(ARGS)
 
+# Relative paths, so that the checkout's own may hold spaces.
+BUILD ?= build/make
+C_BUILD = -f mk/firmware.mk ROOT=. BUILD=$(BUILD)
 ARM_TOOLS = $(if $(filter-out native,$(PLATFORM)),\
               arm-none-eabi-gcc:gcc-arm-none-eabi newlib:libnewlib-arm-none-eabi)
 
 lib: ## build libmqtesla.a and print its path
 	$(call need,$(ARM_TOOLS))
-	@$(MAKE) -f mk/firmware.mk library
+	@$(MAKE) $(C_BUILD) library
 
 firmware: ## build the firmware (KIND=release or test) and print its path and its library's
 	$(call need,$(ARM_TOOLS))
-	@$(MAKE) -f mk/firmware.mk firmware
+	@$(MAKE) $(C_BUILD) firmware
 
 clean: ## remove everything that was compiled
 	rm -rf build dist

@@ -81,7 +81,7 @@ def test_make_builds_and_prints_the_path(goal, product):
     command = ["make", goal, "SET=I-pow2", "ORDER=0", "PLATFORM=mps2-an386"]
     printed = subprocess.check_output(command, cwd=paths.SOURCE_TREE, text=True).splitlines()
     assert printed[0].endswith(product)
-    assert os.path.getsize(printed[0]) > 0
+    assert os.path.getsize(paths.SOURCE_TREE / printed[0]) > 0
 
 
 def test_a_missing_tool_is_named_where_there_is_no_apt(tmp_path):

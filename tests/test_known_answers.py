@@ -23,8 +23,10 @@ MASKED += [(name, order) for name in ("I-pow2", "p-I") for order in (4, 5, 7)]
 
 
 @functools.cache
-def answers(name, order, count, target="native"):
-    with Device.open(Config(name, order, build="test"), target) as device:
+def answers(name, order, count, target="native", optimisation="-O2"):
+    with Device.open(
+        Config(name, order, build="test", optimisation=optimisation), target
+    ) as device:
         return [answer(device, question) for question in rsp.questions(count)]
 
 
@@ -41,7 +43,9 @@ def test_kat_writes_the_published_file(mqtesla, tmp_path, name):
 
 @pytest.mark.parametrize(("name", "order"), MASKED)
 def test_masked_signer_gives_the_same_signatures(name, order):
-    assert answers(name, order, 4) == answers(name, 0, 4)
+    # Compiling is most of the time. The long test runs all of these at -O2.
+    optimisation = "-O2" if order == 1 else "-O0"
+    assert answers(name, order, 4, optimisation=optimisation) == answers(name, 0, 4)
 
 
 @pytest.mark.parametrize(

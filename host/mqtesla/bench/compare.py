@@ -19,7 +19,7 @@ def _change(old: float | None, new: float | None, noise: float = 0) -> str:
 
 def _figure_change(old: Row, new: Row, unit: Unit) -> str:
     errors = [figure.get("standard_error") for row in (old, new) if (figure := row[unit])]
-    noise = 2 * math.hypot(*(error for error in errors if isinstance(error, int | float)))
+    noise = 2 * math.hypot(*(e if isinstance(e, int | float) else math.inf for e in errors))
     return _change(expected(old, unit), expected(new, unit), noise)
 
 

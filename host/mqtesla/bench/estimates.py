@@ -5,6 +5,8 @@ import statistics
 from collections.abc import Sequence
 from typing import TypedDict
 
+MIN_SIGNATURES = 20  # for a standard error that can be trusted
+
 
 class Figure(TypedDict):
     expected: float

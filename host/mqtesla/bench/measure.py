@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mqtesla.bench import footprint, published
-from mqtesla.bench.estimates import Figure, figure, relative_error
+from mqtesla.bench.estimates import MIN_SIGNATURES, Figure, figure, relative_error
 from mqtesla.bench.results import UNITS, Ram, Row, Unit
 from mqtesla.config import Config
 from mqtesla.device import Device, KeyPair
@@ -16,7 +16,6 @@ from mqtesla.session import Cost
 MESSAGE_BYTES = 59
 # Without a count from the user, signing goes on until `expected` is this exact.
 WANTED_ERROR = 0.015
-MIN_SIGNATURES = 20
 MAX_SIGNATURES = 400
 OTHER_CALLS = {"keygen": 40, "verify": 5}
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from mqtesla.bench.estimates import relative_error
+from mqtesla.bench.estimates import MIN_SIGNATURES, relative_error
 from mqtesla.bench.results import UNITS, GadgetRow, Results, Row, Unit, expected
 from mqtesla.text_table import Table
 
@@ -143,6 +143,8 @@ def heading(results: Results) -> str:
 def notes(results: Results) -> Iterator[str]:
     rows = results["rows"]
     yield "Expected: at the set's expected number of attempts. Every signature was verified."
+    if any(0 < row["signatures"] < MIN_SIGNATURES for row in rows):
+        yield f"From fewer than {MIN_SIGNATURES} signatures, the standard error is itself unsure."
     if any(row["ram_bytes"] for row in rows):
         yield "RAM: stack, workspace, key and static data. Flash: the library, for that use alone."
     if any(row["paper_instructions"] and row["instructions"] for row in rows):
@@ -153,5 +155,7 @@ def notes(results: Results) -> Iterator[str]:
             yield "At this clock they are a lower bound: the model leaves out flash wait states."
     elif any(row["instructions"] for row in rows):
         yield "Instructions are not cycles."
+    if results["gadgets"]:
+        yield "Gadgets include making their masks. SecAnd is for one word, as in the paper."
     if any(row["operation"] == "sign-kept-a" for row in results["other_rows"]):
         yield "A kept a can lie in flash, so its row's RAM leaves it out."
