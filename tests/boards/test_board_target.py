@@ -117,7 +117,8 @@ def test_a_silent_board_times_out(desk, monkeypatch, capsys):
     monkeypatch.setattr(channel, "PROMPT_SECONDS", 0.05)
     monkeypatch.setenv("MQTESLA_PROGRAMMER", "none")
     assert bench(desk, "--port", desk.terminal.path) == (3, None)
-    assert "silent" in capsys.readouterr().err and not desk.flashed
+    said = capsys.readouterr().err
+    assert "silent" in said and "its RX to PA2" in said and not desk.flashed
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Clock trees, with the limits that the flash and the regulator put on them.
 
-Addresses, bits and limits are those of RM0090 (STM32F4) and RM0432 (STM32L4+).
+Addresses and bits are those of libopencm3's headers. ST's manuals for these chips are RM0090
+(STM32F4) and RM0432 (STM32L4+).
 """
 
 import math

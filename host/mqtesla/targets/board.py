@@ -4,10 +4,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from mqtesla.builder import Firmware
+from mqtesla.errors import TargetError
 from mqtesla.hardware import ports, programmer
 from mqtesla.hardware.boards import CONNECTIONS
 from mqtesla.link import Link, SerialLink
 from mqtesla.targets import Target
+
+
+class _BoardLink(SerialLink):
+    silent = True
+
+    def read(self, timeout: float) -> bytes:
+        data = super().read(timeout)
+        self.silent = self.silent and not data
+        return data
 
 
 @contextmanager
@@ -20,7 +30,16 @@ def launch(firmware: Firmware, port: str | None) -> Iterator[Link]:
     with ports.open_port(port or ports.find(board)) as opened:
         if chosen:
             programmer.flash(chosen, firmware)
-        yield SerialLink(opened)
+        link = _BoardLink(opened)
+        try:
+            yield link
+        except TargetError as error:
+            if link.silent:
+                advice = CONNECTIONS[board].port_advice
+                raise TargetError(
+                    f"{error}\nnothing ever came from {opened.name}; {advice}"
+                ) from error
+            raise
 
 
 TARGET = Target("board", tuple(CONNECTIONS), launch, parallel=False)

@@ -1,12 +1,13 @@
-/* The few registers that the register-level driver needs, from RM0090 and RM0432. */
+/* The few registers that the register-level driver needs. See ST's RM0090 and RM0432. */
 #ifndef CHIP_H
 #define CHIP_H
 
 #include <stdint.h>
 
 #define DRIVER_NAME "registers"
-#define REGISTER(address) (*(volatile uint32_t *)(address)) /* NOLINT(performance-no-int-to-ptr)   \
-                                                             */
+#define REGISTER(address)                                                                          \
+    (*(volatile uint32_t *)(address)) /* NOLINT(performance-no-int-to-ptr)                         \
+                                       */
 
 #define MPU_CTRL REGISTER(0xE000ED94)
 #define MPU_CTRL_ENABLE (1U << 0)
