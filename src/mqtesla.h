@@ -124,6 +124,29 @@ MQT_MUST_CHECK mqt_status mqt_keygen(uint8_t public_key[MQT_PUBLIC_KEY_BYTES],
 MQT_MUST_CHECK mqt_status mqt_key_import(mqt_key *key, const uint8_t *secret_key, size_t length,
                                          const mqt_entropy *entropy) MQT_LINK(key_import);
 
+#if MQT_ORDER > 0
+/* For each share: the planes of s and the e_i, s and one t_i mod q, the seeds, and the gadgets. */
+#define MQT_MASKED_KEYGEN_SHARE_BYTES                                                              \
+    (MQT_N * ((MQT_K + 1) * MQT_S_BITS + 64) / 8 + MQT_K * MQT_SEED_BYTES + 3984 + 64 * MQT_ORDER)
+
+typedef struct {
+    MQT_OPAQUE((MQT_ORDER + 1) * MQT_MASKED_KEYGEN_SHARE_BYTES + (MQT_Q_IS_POW2 ? 8 : 4) * MQT_N +
+               MQT_PRODUCT_SCRATCH_BYTES + 1152);
+} mqt_masked_keygen_workspace;
+
+/*
+ * Makes a key pair whose secret half is never in the clear: the pre-seed is drawn as shares, one
+ * draw each. The pair is the one that mqt_keygen makes of the XOR of those shares.
+ *
+ * Where masks come straight from the source (MQT_MASKS_FROM_SOURCE), it can also fail while the
+ * outputs are being written. Both are then wiped, so keep an old key in another object.
+ */
+MQT_MUST_CHECK mqt_status mqt_keygen_masked(uint8_t public_key[MQT_PUBLIC_KEY_BYTES], mqt_key *key,
+                                            const mqt_entropy *entropy,
+                                            mqt_masked_keygen_workspace *work)
+    MQT_LINK(keygen_masked);
+#endif
+
 void mqt_key_wipe(mqt_key *key) MQT_LINK(key_wipe);
 
 /* ---- Stored keys: a header, then each share. As secret as the key itself ---- */

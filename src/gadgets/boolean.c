@@ -26,6 +26,13 @@ void mqt_bool_set_public(mqt_planes out, uint32_t lanes, unsigned planes) {
     mqt_bool_flip(out, lanes, planes);
 }
 
+void mqt_bool_repeat(mqt_planes out, mqt_packed_bool plane, unsigned planes) {
+    for (size_t u = 0; u < MQT_SHARES; u++) {
+        mqt_share_zero(mqt_planes_share(out, u), planes);
+        mqt_share_xor_word(mqt_planes_share(out, u), plane.words + u * plane.stride, planes);
+    }
+}
+
 void mqt_bool_flip(mqt_planes x, uint32_t lanes, unsigned planes) {
     if (lanes != 0) {
         mqt_share_xor_word(x.first, &lanes, planes);

@@ -29,6 +29,10 @@ static inline void mqt_bool_copy(mqt_planes out, mqt_planes in, unsigned planes)
 void mqt_bool_set_public(mqt_planes out, uint32_t lanes, unsigned planes)
     MQT_ORDER_LINK(bool_set_public);
 
+/* Sets each of the planes to one masked plane that lies elsewhere. */
+void mqt_bool_repeat(mqt_planes out, mqt_packed_bool plane, unsigned planes)
+    MQT_ORDER_LINK(bool_repeat);
+
 /* Flips the public `lanes` in each of the planes. */
 void mqt_bool_flip(mqt_planes x, uint32_t lanes, unsigned planes) MQT_ORDER_LINK(bool_flip);
 

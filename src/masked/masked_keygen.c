@@ -1,0 +1,120 @@
+/* Masked key generation: the order of its steps, and the one exit that wipes. */
+#include "masked_keygen.h"
+
+#include "gadgets/sharewise.h"
+#include "key_forms.h"
+#include "keygen_reveal.h"
+#include "masked_bounds.h"
+#include "masked_gauss.h"
+
+static mqt_keygen_state *state_of(mqt_masked_keygen_workspace *work) {
+    return (mqt_keygen_state *)(void *)work->opaque;
+}
+
+/* Samples until the polynomial is within its bound, or the masks fail. Returns the last nonce. */
+static unsigned sample_bounded(mqt_keygen_state *state, size_t polynomial, size_t seed,
+                               unsigned nonce) {
+    do {
+        mqt_masked_gauss(state, polynomial, mqt_keygen_seed(state, seed), ++nonce);
+    } while (mqt_reveal_exceeds_bound(state, mqt_masked_exceeds_bound(state, polynomial)));
+    return nonce;
+}
+
+static void sample_key(mqt_keygen_state *state, mqt_packed_bool pre_seed) {
+    mqt_masked_shake_init(&state->shake, MQT_XOF_RATE);
+    mqt_masked_shake_absorb(&state->shake, pre_seed, MQT_SEED_BYTES);
+    mqt_masked_shake_squeeze(mqt_keygen_seed(state, 0), 0, sizeof state->shares[0].seeds,
+                             &state->shake);
+    unsigned nonce = 0;
+    for (size_t i = 0; i < MQT_K; i++) {
+        nonce = sample_bounded(state, i + 1, i, nonce);
+    }
+    sample_bounded(state, 0, MQT_SEED_OF_S, nonce);
+    mqt_prepare_s(state);
+    mqt_reveal_seed_a(state);
+}
+
+static void write_public_key(uint8_t *public_key, mqt_keygen_state *state) {
+    mqt_a_stream_init(&state->a_stream, (const uint8_t *)state->seed_a);
+    for (size_t i = 0; i < MQT_K; i++) {
+        mqt_a_stream_next(&state->a, &state->a_stream);
+        mqt_multiply_s(state);
+        for (size_t block = 0; block < MQT_SAMPLE_BLOCKS; block++) {
+            uint32_t t[MQT_LANES];
+            mqt_add_error_block(state, i + 1, block);
+            mqt_reveal_t(t, state);
+            mqt_pack_t(public_key, i * MQT_N + block * MQT_LANES, t, MQT_LANES);
+        }
+    }
+    memcpy(public_key + MQT_PUBLIC_SEED_A_OFFSET, state->seed_a, MQT_SEED_BYTES);
+}
+
+static void write_key(mqt_masked_key *key, const uint8_t *public_key, mqt_keygen_state *state) {
+    const mqt_packed_bool seed_y = mqt_keygen_seed(state, MQT_SEED_OF_Y);
+    uint8_t key_hash[sizeof key->header.key_hash];
+    for (size_t polynomial = 0; polynomial <= MQT_K; polynomial++) {
+        for (size_t block = 0; block < MQT_SAMPLE_BLOCKS; block++) {
+            mqt_store_key_block(key, state, polynomial, block);
+        }
+    }
+    for (size_t u = 0; u < MQT_SHARES; u++) {
+        mqt_share_copy(key->shares[u].seed_y, seed_y.words + u * seed_y.stride, MQT_SEED_WORDS);
+    }
+    mqt_hash_public_key(key_hash, public_key);
+    mqt_key_header_fill(&key->header, (const uint8_t *)state->seed_a, key_hash);
+}
+
+/* Not inlined, so that the caller's wipe covers its frame. */
+__attribute__((noinline)) static mqt_status
+generate(uint8_t *public_key, mqt_key *key, mqt_packed_bool pre_seed, mqt_keygen_state *state) {
+    const mqt_masks *masks = &state->gadgets.masks;
+    sample_key(state, pre_seed);
+    if (masks->error != 0) {
+        return masks->error;
+    }
+    write_public_key(public_key, state);
+    write_key(mqt_masked_key_of(key), public_key, state);
+    if (masks->error != 0) {
+        mqt_wipe(public_key, MQT_PUBLIC_KEY_BYTES);
+        mqt_wipe(key, sizeof *key);
+    }
+    return masks->error;
+}
+
+/* The source's frames are not ours to bound, so all the stack is wiped after each share. */
+MQT_ONE_SHARE static mqt_status draw_share(mqt_keygen_state *state, size_t u) {
+    const mqt_status status =
+        mqt_fresh_draw(&state->fresh, state->shares[u].draw, MQT_WITNESS_WORDS + MQT_SEED_WORDS);
+    mqt_end_share_call();
+    mqt_wipe_stack();
+    return status;
+}
+
+/* Generates if all went well so far, and wipes in any case. */
+static mqt_status finish(mqt_status status, uint8_t *public_key, mqt_key *key,
+                         mqt_packed_bool pre_seed, mqt_keygen_state *state) {
+    if (status == MQT_OK) {
+        status = generate(public_key, key, pre_seed, state);
+    }
+    mqt_wipe(state, sizeof *state);
+    mqt_wipe_stack();
+    return status;
+}
+
+mqt_status mqt_keygen_masked(uint8_t public_key[MQT_PUBLIC_KEY_BYTES], mqt_key *key,
+                             const mqt_entropy *entropy, mqt_masked_keygen_workspace *work) {
+    mqt_keygen_state *state = state_of(work);
+    const mqt_packed_bool pre_seed = {state->shares[0].draw + MQT_WITNESS_WORDS, MQT_KEYGEN_STRIDE};
+    mqt_status status = mqt_keygen_start(state, entropy);
+    for (size_t u = 0; status == MQT_OK && u < MQT_SHARES; u++) {
+        status = draw_share(state, u);
+    }
+    return finish(status, public_key, key, pre_seed, state);
+}
+
+mqt_status mqt_keygen_from_shares(uint8_t public_key[MQT_PUBLIC_KEY_BYTES], mqt_key *key,
+                                  mqt_packed_bool pre_seed, const mqt_entropy *entropy,
+                                  mqt_masked_keygen_workspace *work) {
+    mqt_keygen_state *state = state_of(work);
+    return finish(mqt_keygen_start(state, entropy), public_key, key, pre_seed, state);
+}
