@@ -66,7 +66,7 @@ def pair_moments(pieces: Iterable[NDArray[Any]], mean: Floats) -> Moments:
     count = 0
     total, squares = np.zeros((2, len(mean), len(mean)))
     for piece in pieces:
-        centred = piece - mean
+        centred = (piece - mean).astype(np.float32)
         count += len(piece)
         total += centred.T @ centred
         centred *= centred

@@ -11,6 +11,7 @@ from mqtesla.leakage.engine.constants import FOLDER, C
 from mqtesla.leakage.image import Case, Image
 from mqtesla.sim import extension
 
+COMPILER_FLAGS = ("-O3", "-march=native", "-flto")
 SITE = np.dtype(
     [("pc", "u4"), ("caller", "u4"), ("kind", "u1"), ("register", "u1"), ("revealed", "?")],
     align=True,
@@ -54,7 +55,7 @@ class DivergenceError(Exception):
 @cache
 def library() -> ctypes.CDLL:
     sources = sorted(FOLDER.glob("*.[ch]"))
-    tracers = extension.load("leakage", sources, ["-O3", "-march=native", "-flto"])
+    tracers = extension.load("leakage", sources, COMPILER_FLAGS)
     tracers.hooked_trace.argtypes = (c_void_p, c_void_p, c_void_p, c_void_p, c_uint64)
     tracers.lockstep_open.argtypes = tracers.lockstep_close.argtypes = (c_void_p,)
     tracers.lockstep_open.restype = c_void_p

@@ -1,0 +1,120 @@
+"""The short version of the leakage campaign, through the command."""
+
+import json
+
+import numpy as np
+import pytest
+
+from mqtesla.cli import main
+from mqtesla.leakage import campaign, session
+
+
+@pytest.fixture
+def leakage(tmp_path):
+    def run(options):
+        outputs = ["--json", str(tmp_path / "t.json"), "--png", str(tmp_path / "t.png")]
+        code = main(["leakage", *options.split(), *outputs])
+        results = json.loads((tmp_path / "t.json").read_text())["results"]
+        return code, {result["case"]: result for result in results}
+
+    return run
+
+
+def assert_all_pass(code, results):
+    assert {name: r["leaks"][:1] for name, r in results.items() if r["verdict"] != "pass"} == {}
+    assert code == 0
+    for result in results.values():
+        assert len(result["controls"]) == 5
+        assert set(result["models"]) == {"value", "transition"}
+        assert (result["samples_left_out"] > 0) == (result["reveal"] is not None)
+
+
+@pytest.mark.parametrize("configuration", ["I-pow2 1", "p-I 1", "p-I 2", "I-pow2 3"])
+def test_gadgets_do_not_leak(leakage, configuration):
+    name, order = configuration.split()
+    code, results = leakage(f"--set {name} --order {order} --traces 512")
+    assert_all_pass(code, results)
+    assert {"SecAnd", "SecAdd", "SecBoolArith", "RG", "MaskedRound", "MaskedWR"} <= set(results)
+
+
+@pytest.mark.parametrize("options", ["--set I-pow2 --scope sign", "--set p-I --case AttemptY"])
+def test_an_attempt_does_not_leak(leakage, options):
+    code, results = leakage(f"{options} --traces 128")
+    assert_all_pass(code, results)
+    assert all(result["samples_left_out"] == 0 for result in results.values())
+
+
+def test_three_shares_pass_the_bivariate_test(leakage):
+    assert_all_pass(*leakage("--set p-I --order 2 --bivariate --traces 10000"))
+
+
+def test_two_shares_fail_the_bivariate_test(leakage):
+    code, results = leakage("--set p-I --order 1 --bivariate --traces 4000")
+    assert code == 1
+    for result in results.values():
+        assert all(model["over_threshold"] for model in result["models"].values())
+        assert len(result["leaks"][0]["places"]) == 2
+
+
+def test_masks_off_leaks_and_says_where(leakage, tmp_path, capsys):
+    code, results = leakage("--case secadd --control masks-off --traces 256")
+    assert code == 1
+    assert {leak["model"] for leak in results["SecAdd"]["leaks"]} == {"value", "transition"}
+    assert "mqt_kernel_add2 at src/gadgets/kernels_m4.S:" in capsys.readouterr().out
+    assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_unicorn_alone_gives_the_same_result(leakage):
+    options = "--case ShortAnd --traces 128"
+    assert leakage(f"{options} --tracer unicorn") == leakage(f"{options} --jobs 3")
+
+
+def test_exported_traces_give_the_same_t(leakage, tmp_path):
+    _, results = leakage(f"--case ShortAdd --traces 1000 --export {tmp_path / 'out'}")
+    traces, sites = (np.load(tmp_path / f"out/ShortAdd{part}.npy") for part in ("", ".sites"))
+    assert traces.shape == (4 * 512, len(sites))
+    code, captured = leakage(f"--traces-from {tmp_path / 'out/ShortAdd.npy'}")
+    assert code == 0
+    emulated = max(model["max_t"] for model in results["ShortAdd"]["models"].values())
+    assert captured["ShortAdd.npy"]["models"]["captured"]["max_t"] == emulated
+
+
+def test_the_campaign_resumes(tmp_path, monkeypatch):
+    tested, assess = [], session.assess
+
+    def interrupted_once(image, case, settings, label):
+        tested.append((case.name, settings.bivariate))
+        if len(tested) == 2:
+            raise KeyboardInterrupt
+        return assess(image, case, settings, label)
+
+    monkeypatch.setattr(campaign, "SETS", ["p-I"])
+    monkeypatch.setattr(campaign, "ORDERS", [1])
+    monkeypatch.setattr(campaign, "GADGET_TRACES", 2000)
+    monkeypatch.setattr(session, "in_scope", lambda i, _: session.named(i, ["ShortAnd"]))
+    monkeypatch.setattr(session, "assess", interrupted_once)
+    command = ["leakage", "--campaign", str(tmp_path)]
+    assert [main(command), main(command), main(command)] == [130, 0, 0]
+    assert tested == [("ShortAnd", False), ("ShortAnd", True), ("ShortAnd", True)]
+    assert (tmp_path / "p-I-order1-bivariate.png").exists()
+    assert main([*command, "--seed", "2"]) == 0
+    assert len(tested) == 5
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--order 0", "no masking"),
+        ("--case Nothing", "the cases are SecAnd"),
+        ("--case SecAnd --bivariate", "at most 6,000"),
+        ("--scope sign --bivariate", "too long"),
+        ("--traces 9000000", "at most"),
+        ("--groups g.npy", "needs --traces-from"),
+        ("--traces-from t.npy --control masks-off", "does not go with"),
+        ("--traces-from t.npy --json t.npy", "is both"),
+        ("--json no/such/folder.json", "no folder"),
+    ],
+)
+def test_bad_usage_is_refused(capsys, options, message):
+    assert main(["leakage", *options.split()]) == 2
+    assert message in capsys.readouterr().err

@@ -1,0 +1,216 @@
+"""The detectors and tracers of `mqtesla leakage`, on a copy of the sources with faults in it."""
+
+import itertools
+import shutil
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import capstone
+import numpy as np
+import pytest
+import unicorn
+
+from mqtesla import builder, paths
+from mqtesla.config import Config
+from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, ToolError
+from mqtesla.leakage import image as images
+from mqtesla.leakage import report, session
+from mqtesla.leakage.acquisition import Settings, draw_inputs
+from mqtesla.leakage.assessment import assess
+from mqtesla.leakage.engine import bindings
+from mqtesla.leakage.engine.constants import C
+from mqtesla.leakage.engine.reference import Reference
+from mqtesla.leakage.engine.tracers import LANES, LockstepTracer, UnicornTracer
+
+ABS_START = "void mqt_sec_abs(mqt_planes x, unsigned planes, mqt_gadgets *gadgets) {\n"
+RECOMBINATION = "    gadgets->spare.share[0][31] = x.first[0] ^ x.first[MQT_MAX_PLANES];\n"
+ROTATION = "    *out = *in >> lanes | *in << (32 - lanes);\n"
+EDITS = [
+    ("src/gadgets/boolean.c", ABS_START, ABS_START + RECOMBINATION),
+    ("src/gadgets/sharewise.c", ROTATION + "    mqt_end_share();\n", ROTATION),
+    ("src/gadgets/kernels_m4.S", "    ldr r7, [r2], #4\n", "    ldr r7, [r2]\n"),
+    ("platform/cases/catalogue.c", "    NULL,\n", "    &tracer_cases,\n    NULL,\n"),
+    ("platform/cases/catalogue.c", "\nstatic", "\nextern const case_group tracer_cases;\nstatic"),
+]
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    copy = tmp_path_factory.mktemp("planted")
+    for folder in builder.SOURCE_FOLDERS:
+        shutil.copytree(paths.SOURCE_TREE / folder, copy / folder)
+    shutil.copytree(Path(__file__).parent / "leakage", copy / "platform/cases", dirs_exist_ok=True)
+    for name, old, new in EDITS:
+        text = (copy / name).read_text()
+        assert text.count(old) == 1, f"{name} has changed: plant this fault anew"
+        (copy / name).write_text(text.replace(old, new))
+    yield copy
+    shutil.rmtree(builder.mirror(copy))
+
+
+@pytest.fixture(scope="module")
+def image(sources):
+    return images.build(Config("I-pow2", 1, images.BOARD), sources)
+
+
+def result_of(image, name, **settings):
+    (case,) = session.named(image, [name])
+    return assess(image, case, Settings(2000, **settings))
+
+
+def source_text(sources, place):
+    name, line = place.source.split(":")
+    return (sources / name).read_text().splitlines(keepends=True)[int(line) - 1]
+
+
+def test_a_recombination_is_caught_on_its_line(image, sources):
+    result = result_of(image, "AbsVal")
+    assert report.exit_code([result]) == EXIT_NEGATIVE
+    (place,) = next(leak for leak in result.leaks if leak.model == "value").places
+    assert place.function == "mqt_sec_abs"
+    assert place.instruction.startswith("eor")
+    assert source_text(sources, place) == RECOMBINATION
+
+
+def test_a_dropped_register_clear_is_caught_by_transitions_alone(image, sources):
+    result = result_of(image, "AllLanes")
+    assert result.models["value"].over_threshold == 0
+    (place,) = next(leak for leak in result.leaks if "register" in leak.places[0].what).places
+    assert place.function == "mqt_share_rotate"
+    assert place.called_from.startswith("mqt_sec_all_lanes at src/gadgets/boolean.c:")
+    assert source_text(sources, place) == ROTATION
+
+
+def test_a_reused_mask_is_caught_in_its_kernel(image):
+    result = result_of(image, "SecAdd")
+    assert result.models["value"].over_threshold > 0
+    (place,) = result.leaks[0].places
+    assert place.function == "mqt_kernel_add2"
+    assert place.source.startswith("src/gadgets/kernels_m4.S:")
+
+
+def test_what_no_fault_touches_still_passes(image):
+    assert result_of(image, "SecAnd").verdict == "pass"
+
+
+@pytest.mark.parametrize(
+    ("name", "instruction"), [("branch_on_input", "bmi"), ("index_by_input", "ldrb r2")]
+)
+def test_a_secret_branch_or_address_is_a_leak(image, name, instruction):
+    (leak,) = result_of(image, name).leaks
+    assert leak.model == "constant time"
+    assert leak.places[0].function == name
+    assert leak.places[0].instruction.startswith(instruction)
+
+
+def test_an_unmodelled_instruction_is_refused(image):
+    with pytest.raises(ToolError, match=r"vadd\.f32.*do not model"):
+        result_of(image, "unmodelled_instruction")
+
+
+def test_a_case_that_does_nothing_fails_its_controls(image):
+    result = result_of(image, "do_nothing")
+    assert result.failed_controls == ["the result is correct", "masks off leaks"]
+    assert report.exit_code([result]) == EXIT_FAILURE
+
+
+def test_a_misread_instruction_fails_the_tracers_controls(image):
+    misread = images.Image(image.path)
+    for op in misread.ops:
+        if op.kind == C["OP_BIC"]:
+            op.kind = C["OP_ORN"]
+    failed = result_of(misread, "ShortAnd").failed_controls
+    assert {"traced and untraced runs agree", "both tracers give the same samples"} <= set(failed)
+
+
+@pytest.fixture(params=["native", "portable"])
+def host_instructions(request, monkeypatch):
+    if request.param == "portable":
+        monkeypatch.setattr(bindings, "COMPILER_FLAGS", ("-O1",))
+    bindings.library.cache_clear()
+    yield
+    bindings.library.cache_clear()
+
+
+@pytest.mark.usefixtures("host_instructions")
+@pytest.mark.parametrize("group", ["random", "zeros", "ones"])
+def test_lockstep_equals_unicorn_on_every_instruction(image, group):
+    (case,) = session.named(image, ["every_instruction"])
+    inputs = draw_inputs(group, LANES, seed=5)
+    reference = Reference(image)
+    reference.prepare(case, inputs, 0)
+    first = reference.trace(case)
+    executed = {image.ops[pc // 2].kind for pc in first.sites["pc"]}
+    assert executed >= set(range(C["OP_LOAD"], C["OP_SMLSD"] + 1))
+
+    expected = UnicornTracer(image, case, first).rows(inputs if group == "random" else inputs[:1])
+    sums = np.zeros(len(first.samples), np.uint64)
+    with closing(LockstepTracer(image, case, first)) as lockstep:
+        rows = lockstep.rows(inputs)
+        lockstep.accumulate(inputs, sums)
+    wrong = first.sites["pc"][(rows != expected).any(axis=0)]
+    assert [image.instructions[pc] for pc in wrong[:5]] == []
+    wide = rows.astype(np.uint64)
+    assert np.array_equal(sums, wide.sum(axis=0) + ((wide * wide).sum(axis=0) << np.uint64(32)))
+
+
+def plainly_hooked(reference, case):
+    """Each instruction's non-zero leakage, from Unicorn's own memory hooks and all registers."""
+    engine, steps, bus = reference.engine, [], {"one": 0, "load": 0, "store": 0, "last": "load"}
+    names = [f"R{number}" for number in range(13)] + ["SP", "LR"]
+    names += [f"S{number}" for number in range(32)]
+    registers = [getattr(unicorn.arm_const, f"UC_ARM_REG_{name}") for name in names]
+
+    def on_code(_engine, pc, _size, _context):
+        steps.append((pc, [engine.reg_read(register) for register in registers], []))
+
+    def on_memory(_engine, access, address, size, value, _context):
+        way = "store" if access == unicorn.UC_MEM_WRITE else "load"
+        cell = int.from_bytes(engine.mem_read(address, size), "little")
+        word = value % 256**size if way == "store" else cell
+        found = steps[-1][2]
+        found.append(("BUS", word ^ bus["one"]))
+        if way != bus["last"]:
+            found.append((f"{way.upper()}_BUS", word ^ bus[way]))
+        if way == "store":
+            found += [("STORED", word), ("CELL", word ^ cell)]
+        bus.update({"one": word, way: word, "last": way})
+
+    engine.hook_add(unicorn.UC_HOOK_CODE, on_code)
+    engine.hook_add(unicorn.UC_HOOK_MEM_READ | unicorn.UC_HOOK_MEM_WRITE, on_memory)
+    engine.ctl_flush_tb()
+    reference.run(case)
+    on_code(engine, 0, 0, None)
+
+    disassembler = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB)
+    disassembler.detail = True
+    for (pc, before, found), (_, after, _) in itertools.pairwise(steps):
+        instruction = next(disassembler.disasm(reference.image.flash[pc : pc + 4], pc))
+        moves_base = instruction.writeback or instruction.mnemonic.startswith(("push", "pop"))
+        for old, new in zip(before, after, strict=True):
+            is_address = moves_base and old >> 22 == new >> 22 == C["RAM_START"] >> 22
+            if old != new and not is_address:
+                found += [("REGISTER", new), ("OVERWRITE", old ^ new)]
+        yield from ((pc, C[f"SAMPLE_{kind}"], bits.bit_count()) for kind, bits in found if bits)
+
+
+@pytest.mark.parametrize("name", ["ShortAdd", "MaskedWR"])
+def test_the_tracer_misses_nothing_that_plain_hooks_see(image, name):
+    (case,) = session.named(image, [name])
+    inputs = draw_inputs("random", 1, seed=3)
+    reference = Reference(image)
+    reference.prepare(case, inputs, 0)
+    trace = reference.trace(case)
+    ours = Counter(
+        zip(
+            *(part.tolist() for part in (trace.sites["pc"], trace.sites["kind"], trace.samples)),
+            strict=True,
+        )
+    )
+    reference.prepare(case, inputs, 0)
+    plain = Counter(plainly_hooked(reference, case))
+    assert plain.total() > trace.instructions
+    assert not plain - ours
+    on_the_bus = [sample for sample in ours - plain if sample[2] and sample[1] >= C["SAMPLE_CELL"]]
+    assert on_the_bus == []
