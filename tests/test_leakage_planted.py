@@ -16,20 +16,22 @@ from mqtesla.config import Config
 from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, ToolError
 from mqtesla.leakage import image as images
 from mqtesla.leakage import report, session
-from mqtesla.leakage.acquisition import Settings, draw_inputs
+from mqtesla.leakage.acquisition import draw_inputs
 from mqtesla.leakage.assessment import assess
 from mqtesla.leakage.engine import bindings
-from mqtesla.leakage.engine.constants import C
+from mqtesla.leakage.engine.constants import LANES, C
 from mqtesla.leakage.engine.reference import Reference
-from mqtesla.leakage.engine.tracers import LANES, LockstepTracer, UnicornTracer
+from mqtesla.leakage.engine.tracers import LockstepTracer, UnicornTracer
+from mqtesla.leakage.settings import Settings
 
 ABS_START = "void mqt_sec_abs(mqt_planes x, unsigned planes, mqt_gadgets *gadgets) {\n"
 RECOMBINATION = "    gadgets->spare.share[0][31] = x.first[0] ^ x.first[MQT_MAX_PLANES];\n"
-ROTATION = "    *out = *in >> lanes | *in << (32 - lanes);\n"
+COPY_END = "        *out++ = *in++;\n        KEEP_LOOP();\n    }\n"
+AND_CALL = "mqt_kernel_and(z.first, x.first, y.first, "
 EDITS = [
     ("src/gadgets/boolean.c", ABS_START, ABS_START + RECOMBINATION),
-    ("src/gadgets/sharewise.c", ROTATION + "    mqt_end_share();\n", ROTATION),
-    ("src/gadgets/kernels_m4.S", "    ldr r7, [r2], #4\n", "    ldr r7, [r2]\n"),
+    ("src/gadgets/sharewise.c", COPY_END + "    mqt_end_share();\n", COPY_END),
+    ("src/gadgets/boolean.c", AND_CALL + "masks", AND_CALL + "mqt_planes_share(y, 1)"),
     ("platform/cases/catalogue.c", "    NULL,\n", "    &tracer_cases,\n    NULL,\n"),
     ("platform/cases/catalogue.c", "\nstatic", "\nextern const case_group tracer_cases;\nstatic"),
 ]
@@ -74,24 +76,24 @@ def test_a_recombination_is_caught_on_its_line(image, sources):
 
 
 def test_a_dropped_register_clear_is_caught_by_transitions_alone(image, sources):
-    result = result_of(image, "AllLanes")
+    result = result_of(image, "Copy")
     assert result.models["value"].over_threshold == 0
     (place,) = next(leak for leak in result.leaks if "register" in leak.places[0].what).places
-    assert place.function == "mqt_share_rotate"
-    assert place.called_from.startswith("mqt_sec_all_lanes at src/gadgets/boolean.c:")
-    assert source_text(sources, place) == ROTATION
+    assert place.function == "mqt_share_copy"
+    assert place.instruction.startswith("ldr")
+    assert source_text(sources, place) in COPY_END
 
 
 def test_a_reused_mask_is_caught_in_its_kernel(image):
-    result = result_of(image, "SecAdd")
+    result = result_of(image, "SecAnd")
     assert result.models["value"].over_threshold > 0
     (place,) = result.leaks[0].places
-    assert place.function == "mqt_kernel_add2"
+    assert place.function == "mqt_kernel_and"
     assert place.source.startswith("src/gadgets/kernels_m4.S:")
 
 
 def test_what_no_fault_touches_still_passes(image):
-    assert result_of(image, "SecAnd").verdict == "pass"
+    assert result_of(image, "SecAdd").verdict == "pass"
 
 
 @pytest.mark.parametrize(
@@ -117,10 +119,11 @@ def test_a_case_that_does_nothing_fails_its_controls(image):
 
 def test_a_misread_instruction_fails_the_tracers_controls(image):
     misread = images.Image(image.path)
-    for op in misread.ops:
+    kernel = image.elf["mqt_kernel_add2"]
+    for op in misread.ops[kernel.address // 2 : (kernel.address + kernel.size) // 2]:
         if op.kind == C["OP_BIC"]:
             op.kind = C["OP_ORN"]
-    failed = result_of(misread, "ShortAnd").failed_controls
+    failed = result_of(misread, "ShortAdd").failed_controls
     assert {"traced and untraced runs agree", "both tracers give the same samples"} <= set(failed)
 
 
@@ -195,7 +198,7 @@ def plainly_hooked(reference, case):
         yield from ((pc, C[f"SAMPLE_{kind}"], bits.bit_count()) for kind, bits in found if bits)
 
 
-@pytest.mark.parametrize("name", ["ShortAdd", "MaskedWR"])
+@pytest.mark.parametrize("name", ["ShortAdd", "MaskedRS"])
 def test_the_tracer_misses_nothing_that_plain_hooks_see(image, name):
     (case,) = session.named(image, [name])
     inputs = draw_inputs("random", 1, seed=3)

@@ -180,7 +180,18 @@ static bool is_all_lanes(gadget_state *s, const uint32_t *input, unsigned planes
     return s->revealed[planes - 1] == (input[0] == UINT32_MAX ? UINT32_MAX : 0);
 }
 
-/* ---- Refresh and unmask ---- */
+/* ---- Copy, refresh and unmask ---- */
+
+/* A plane at a time, the shares of a value follow each other through the same register. */
+static void copy(gadget_state *s, unsigned planes) {
+    for (unsigned i = 0; i < planes; i++) {
+        mqt_bool_copy(mqt_planes_at(&s->z, i), mqt_planes_at(&s->x, i), 1);
+    }
+}
+
+static bool is_copy(gadget_state *s, const uint32_t *input, unsigned planes) {
+    return case_word(case_block(&s->z), planes - 1) == input[planes - 1];
+}
 
 static void refresh(gadget_state *s, unsigned count) {
     mqt_sec_refresh(case_block(&s->x), count, &s->gadgets);
@@ -281,6 +292,7 @@ static bool is_arithmetic(gadget_state *s, const uint32_t *input, unsigned plane
     X(abs_val, "AbsVal", 0, prepare_planes, absolute, is_absolute, Q_BITS, NULL) \
     X(at_least, "Compare", 0, prepare_planes, compare, is_comparison, Y_PLANES, NULL) \
     X(all_lanes, "AllLanes", 0, prepare_planes, reveal_all_lanes, is_all_lanes, 1, "mqt_sec_unmask") \
+    X(copy_plane, "Copy", 0, prepare_planes, copy, is_copy, Y_PLANES, NULL) \
     X(refresh32, "Refresh", 0, prepare_planes, refresh, is_same, WORD, NULL) \
     X(refresh16, "Refresh16", 0, prepare_halves, refresh_halves, is_same_halves, PAIRS, NULL) \
     X(unmask, "Unmask", CASE_BIVARIATE, prepare_unmask, unmask_some_lanes, is_revealed, SHORT_WORDS, NULL) \

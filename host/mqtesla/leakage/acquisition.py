@@ -1,42 +1,27 @@
 """Takes groups of traces of one case, on all cores."""
 
-import os
 import queue
 import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mqtesla.leakage.engine.constants import LANES
 from mqtesla.leakage.engine.inputs import InputKind, Inputs
 from mqtesla.leakage.engine.reference import Reference
-from mqtesla.leakage.engine.tracers import LANES, TRACERS, LockstepTracer, Tracer
+from mqtesla.leakage.engine.tracers import TRACERS, LockstepTracer, Tracer
 from mqtesla.leakage.image import Case, Image
+from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import Moments
 
 FIXED_INPUTS = ("zeros", "ones", "arbitrary")
-MOST_TRACES = 8_000_000  # half of them keep a sum of squares within 32 bits
 _SAMPLES_A_PIECE = 50_000_000  # short enough for the progress bar and for Ctrl-C
 _THREAD_MEMORY = 4 << 30
 _T = TypeVar("_T")
-
-
-@dataclass(frozen=True)
-class Settings:
-    traces: int
-    bivariate: bool = False
-    masks_off: bool = False
-    seed: int = 1
-    tracer: str = "lockstep"
-    jobs: int = os.cpu_count() or 1
-
-    @property
-    def group_size(self) -> int:
-        return -(-self.traces // (2 * LANES)) * LANES
 
 
 def draw_inputs(group: str, count: int, seed: int, *, masks_off: bool = False) -> Inputs:
@@ -78,7 +63,7 @@ class Acquisition:
 
     def check_tracers(self) -> dict[str, bool]:
         """Holds both tracers to Unicorn without a hook, and that to the plain computation."""
-        same_memory = correct = same_samples = True
+        same_memory = correct = True
         with closing(LockstepTracer(self.image, self.case, self.first)) as lockstep:
             for lane, group in zip((0, 21, 42, 63), ("random", *FIXED_INPUTS), strict=True):
                 inputs = self._example(group)
@@ -86,11 +71,10 @@ class Acquisition:
                 self._reference.run(self.case)
                 if group == "random":
                     same_memory &= np.array_equal(self._hooked_ram, self._reference.ram)
-                    same_samples = self._matches_first(lockstep, inputs)
-                else:
-                    lockstep.accumulate(inputs, np.zeros(self.samples, np.uint64))
+                lockstep.accumulate(inputs, np.zeros(self.samples, np.uint64))
                 same_memory &= np.array_equal(lockstep.ram(lane), self._reference.ram)
                 correct &= self._reference.check(self.case)
+            same_samples = self._matches_first(lockstep, self._example("random"))
         return {
             "the result is correct": correct,
             "traced and untraced runs agree": same_memory,

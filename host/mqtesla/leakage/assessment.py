@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from mqtesla.errors import InputError
 from mqtesla.leakage import locate, statistics
-from mqtesla.leakage.acquisition import FIXED_INPUTS, Acquisition, Settings, draw_inputs
+from mqtesla.leakage.acquisition import FIXED_INPUTS, Acquisition, draw_inputs
 from mqtesla.leakage.comparison import Comparison
 from mqtesla.leakage.engine.bindings import DivergenceError
 from mqtesla.leakage.engine.inputs import Inputs
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Result, summarise
+from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import MOST_PAIRED_SAMPLES, Moments
 
 MASKS_OFF_GROUP = 128

@@ -12,9 +12,10 @@ from mqtesla.config import Config
 from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, EXIT_OK
 from mqtesla.leakage import image as images
 from mqtesla.leakage import report, session
-from mqtesla.leakage.acquisition import Acquisition, Settings
+from mqtesla.leakage.acquisition import Acquisition
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import Result, to_json
+from mqtesla.leakage.settings import Settings
 
 SETS = ("I-pow2", "p-I")
 ORDERS = (1, 2, 3)

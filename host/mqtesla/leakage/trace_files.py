@@ -14,10 +14,11 @@ from numpy.typing import NDArray
 
 from mqtesla.errors import InputError
 from mqtesla.leakage import statistics
-from mqtesla.leakage.acquisition import FIXED_INPUTS, Acquisition, Settings, draw_inputs
+from mqtesla.leakage.acquisition import FIXED_INPUTS, Acquisition, draw_inputs
 from mqtesla.leakage.comparison import Comparison
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Place, Result, summarise
+from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import MOST_PAIRED_SAMPLES, Moments
 
 MOST_GROUPS = 16

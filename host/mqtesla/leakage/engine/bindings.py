@@ -56,7 +56,7 @@ class DivergenceError(Exception):
 def library() -> ctypes.CDLL:
     sources = sorted(FOLDER.glob("*.[ch]"))
     tracers = extension.load("leakage", sources, COMPILER_FLAGS)
-    tracers.hooked_trace.argtypes = (c_void_p, c_void_p, c_void_p, c_void_p, c_uint64)
+    tracers.hooked_trace.argtypes = (c_void_p, c_void_p, c_void_p, c_void_p)
     tracers.lockstep_open.argtypes = tracers.lockstep_close.argtypes = (c_void_p,)
     tracers.lockstep_open.restype = c_void_p
     tracers.lockstep_trace.argtypes = (c_void_p, c_uint32, c_void_p, c_size_t, c_void_p)

@@ -19,3 +19,4 @@ def _enumerators() -> dict[str, int]:
 
 
 C = _enumerators()
+LANES = C["LANES"]

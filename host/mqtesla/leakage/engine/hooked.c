@@ -175,8 +175,8 @@ static void on_instruction(uc_engine *uc, uint64_t pc, uint32_t size, void *cont
 }
 
 /* Traces plan->run from the engine's present state. `ram` is the memory mapped at RAM_START. */
-enum trace_status hooked_trace(uc_engine *uc, const plan *plan, const uint8_t *ram, recording *out,
-                               uint64_t timeout_us) {
+enum trace_status hooked_trace(uc_engine *uc, const plan *plan, const uint8_t *ram,
+                               recording *out) {
     tracer t = {.uc = uc, .plan = plan, .ram = ram, .out = out, .reveal_depth = UINT32_MAX};
     for (unsigned reg = 0; reg < REG_ZERO; reg++) {
         t.registers[reg] = reg == REG_PC ? 0 : read_register(&t, reg);
@@ -184,7 +184,7 @@ enum trace_status hooked_trace(uc_engine *uc, const plan *plan, const uint8_t *r
     uc_hook hook;
     uc_hook_add(uc, &hook, UC_HOOK_CODE, (void *)on_instruction, &t, 0, plan->flash_bytes - 1);
     uc_ctl_remove_cache(uc, (uint64_t)0, (uint64_t)plan->flash_bytes);
-    uc_err error = uc_emu_start(uc, plan->run | 1, RETURN_ADDRESS, timeout_us, 0);
+    uc_err error = uc_emu_start(uc, plan->run | 1, RETURN_ADDRESS, 0, 0);
     uc_hook_del(uc, hook);
     uc_ctl_remove_cache(uc, (uint64_t)0, (uint64_t)plan->flash_bytes);
 

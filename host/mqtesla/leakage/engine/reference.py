@@ -3,6 +3,9 @@
 import ctypes
 import itertools
 import mmap
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +20,7 @@ from mqtesla.leakage.engine.inputs import Inputs
 from mqtesla.leakage.image import Case, Image
 from mqtesla.sim import extension
 
-TIMEOUT_MICROSECONDS = 600_000_000
+TIMEOUT_SECONDS = 300
 MOST_SAMPLES = 200_000_000
 _CORE = [arm_const.UC_ARM_REG_R0 + number for number in range(13)]
 _FLOAT = [arm_const.UC_ARM_REG_S0 + number for number in range(32)]
@@ -52,12 +55,24 @@ class Reference:
         self.engine.reg_write(arm_const.UC_ARM_REG_SP, C["RAM_START"] + C["STACK_BYTES"])
         self.engine.reg_write(arm_const.UC_ARM_REG_LR, C["RETURN_ADDRESS"] | 1)
 
+    @contextmanager
+    def _time_limit(self) -> Iterator[None]:
+        """Unicorn's own timeout polls, and so takes a core."""
+        timer = threading.Timer(TIMEOUT_SECONDS, self.engine.emu_stop)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+
     def call(self, entry: int, *arguments: int) -> int:
         """Runs a function with no hook at all."""
         self.set_arguments(*arguments)
         problem = "it does not return"
         try:
-            self.engine.emu_start(entry | 1, C["RETURN_ADDRESS"], TIMEOUT_MICROSECONDS)
+            with self._time_limit():
+                self.engine.emu_start(entry | 1, C["RETURN_ADDRESS"])
         except unicorn.UcError as error:
             problem = str(error)
         if (pc := self.engine.reg_read(arm_const.UC_ARM_REG_PC)) != C["RETURN_ADDRESS"]:
@@ -85,13 +100,13 @@ class Reference:
         plan = bindings.make_plan(self.image, case)
         out = bindings.Recording(samples.ctypes.data, sites.ctypes.data, expected_samples)
         self.set_arguments(plan.state)
-        status = bindings.library().hooked_trace(
-            extension.handle(self.engine),
-            ctypes.byref(plan),
-            self.ram.ctypes.data,
-            ctypes.byref(out),
-            TIMEOUT_MICROSECONDS,
-        )
+        with self._time_limit():
+            status = bindings.library().hooked_trace(
+                extension.handle(self.engine),
+                ctypes.byref(plan),
+                self.ram.ctypes.data,
+                ctypes.byref(out),
+            )
         bindings.raise_for(status, out.pc, self.image, case)
         if out.count > MOST_SAMPLES:
             raise ToolError(f"{case.name} has {out.count:,} samples; the limit is {MOST_SAMPLES:,}")

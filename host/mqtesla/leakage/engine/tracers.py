@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mqtesla.leakage.engine import bindings
-from mqtesla.leakage.engine.constants import C
+from mqtesla.leakage.engine.constants import LANES, C
 from mqtesla.leakage.engine.inputs import Inputs
 from mqtesla.leakage.engine.reference import Reference, Trace
 from mqtesla.leakage.image import Case, Image
-
-LANES = C["LANES"]
 
 
 class Tracer(Protocol):

@@ -1,0 +1,57 @@
+"""What `mqtesla leakage` does, once its options have been checked."""
+
+import argparse
+from typing import Any
+
+from mqtesla import files, options, paths
+from mqtesla.errors import EXIT_OK
+from mqtesla.leakage import campaign, report, session, trace_files
+from mqtesla.leakage import image as images
+from mqtesla.leakage.results import Result, to_json
+from mqtesla.leakage.settings import DEFAULT_TRACES, Settings
+
+
+def _settings(args: argparse.Namespace, scope: str) -> Settings:
+    traces = args.traces or DEFAULT_TRACES[scope]
+    return Settings(traces, args.bivariate, bool(args.control), args.seed, args.tracer, args.jobs)
+
+
+def _finish(
+    args: argparse.Namespace, words: list[str], meta: dict[str, Any], results: list[Result]
+) -> int:
+    title = ", ".join(words)
+    report.print_results(title, results)
+    folder = paths.build_root() / "leakage"
+    folder.mkdir(exist_ok=True)
+    stem = "-".join(words).replace(" ", "")
+    json_path, png_path = args.json or folder / f"{stem}.json", args.png or folder / f"{stem}.png"
+    files.write(json_path, to_json(meta, results))
+    files.write(png_path, report.draw(title, results))
+    print(f"\nResults: {json_path}\nt-curves: {png_path}")
+    return report.exit_code(results)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.traces_from:
+        groups = args.groups or trace_files.groups_file(args.traces_from)
+        result = trace_files.assess_file(args.traces_from, groups, bivariate=args.bivariate)
+        return _finish(args, ["captured", result.test], {"file": str(args.traces_from)}, [result])
+
+    config = options.config_from(args, build="test", board=images.BOARD)
+    if args.campaign:
+        return campaign.run(config, _settings(args, "gadgets"), args.campaign)
+    image = images.build(config)
+    scope = "bivariate" if args.bivariate else args.scope
+    cases = session.named(image, args.case) if args.case else session.in_scope(image, scope)
+    if args.list:
+        print("\n".join(case.name for case in cases))
+        return EXIT_OK
+
+    results = []
+    for number, case in enumerate(cases, start=1):
+        settings = _settings(args, "sign" if case.is_attempt else "gadgets")
+        results.append(session.assess(image, case, settings, f"{number}/{len(cases)} {case.name}"))
+        if args.export and results[-1].models:
+            trace_files.export(image, case, settings, args.export)
+    words = [config.set, f"order {config.order}", scope, *([args.control] if args.control else [])]
+    return _finish(args, words, session.describe(config, image, settings), results)

@@ -1,0 +1,23 @@
+"""How a case is tested."""
+
+import os
+from dataclasses import dataclass
+
+from mqtesla.leakage.engine.constants import LANES
+
+DEFAULT_TRACES = {"gadgets": 10_000, "sign": 2_000}  # by scope
+MOST_TRACES = 8_000_000  # half of them keep a sum of squares within 32 bits
+
+
+@dataclass(frozen=True)
+class Settings:
+    traces: int
+    bivariate: bool = False
+    masks_off: bool = False
+    seed: int = 1
+    tracer: str = "lockstep"
+    jobs: int = os.cpu_count() or 1
+
+    @property
+    def group_size(self) -> int:
+        return -(-self.traces // (2 * LANES)) * LANES
