@@ -24,6 +24,13 @@ FIRMWARE_SOURCES += $(if $(filter-out 0,$(ORDER)),$(call sources_in,platform/cas
 endif
 FIRMWARE_CFLAGS := $(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform $(BOARD_CFLAGS)
 
+# clang brings no C library for ARM, so gcc links its objects.
+ifeq ($(ARCH)-$(findstring clang,$(TARGET_CC)),cortex-m4-clang)
+LINK := $(CROSS)gcc $(ARCH_FLAGS) -Wl,-z,noexecstack
+else
+LINK := $(TARGET_CC) $(TARGET_CFLAGS)
+endif
+
 # As for the library, other flags or sources get another folder.
 FIRMWARE_HASH := $(firstword $(shell echo '$(subst ',,$(FIRMWARE_SOURCES) $(BOARD_CFLAGS) \
                    $(BOARD_LDFLAGS) $(BOARD_LDLIBS))' | cksum))
@@ -36,7 +43,7 @@ $(FIRMWARE_OUT)/platform/%.o: $(ROOT)/platform/% $(ROOT)/mk/firmware.mk
 	@$(TARGET_CC) $(FIRMWARE_CFLAGS) -MMD -MP -c $< -o $@
 
 $(ELF): $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LINK_DEPS)
-	@$(TARGET_CC) $(TARGET_CFLAGS) $(BOARD_LDFLAGS) $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LDLIBS) \
+	@$(LINK) $(BOARD_LDFLAGS) $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LDLIBS) \
 	    $(if $(filter cortex-m4,$(ARCH)),-Xlinker --gc-sections -Xlinker -Map=$(@:.elf=.map)) -o $@
 
 %.bin: %.elf
@@ -51,7 +58,7 @@ ROOTS_keygen := keygen__$(SET_TAG)
 ROOTS_verify := verify__$(SET_TAG)
 
 $(OUT)/%.alone.elf: $(LIBRARY) $(ROOT)/mk/firmware.mk
-	@$(TARGET_CC) $(TARGET_CFLAGS) -nostartfiles -Wl,--gc-sections -Wl,--entry=0 \
+	@$(LINK) -nostartfiles -Wl,--gc-sections -Wl,--entry=0 \
 	    $(foreach name,$(ROOTS_$*),-Xlinker --require-defined=mqt_$(name)) $< -o $@
 
 .PRECIOUS: $(OUT)/%.alone.elf

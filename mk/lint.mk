@@ -28,7 +28,8 @@ lint-c: setup
 	@$(TIDY) PLATFORM=mps2-an386 SET=I-pow2 ORDER=1 PORTABLE=1 \
 	    FILES='$(shell grep -l MQT_Q_IS_POW2 $(ARM_FILES))'
 	@$(TIDY) PLATFORM=mps2-an386 ORDER=0 FILES='$(shell grep -l "MQT_ORDER == 0" $(ARM_FILES))'
-	@$(TIDY) PLATFORM=native ORDER=1 FILES='$(HOST_FILES)' TIDY_INCLUDES="-isystem $(UNICORN)/include"
+	@$(TIDY) PLATFORM=native ORDER=1 FILES='$(HOST_FILES)' \
+	    TIDY_INCLUDES="-Itests/c -isystem $(UNICORN)/include"
 	@for board in $(TIDY_BOARDS); do $(TIDY) PLATFORM=$$board || exit; done
 
 format: $(TOOL) ## format all C and Python

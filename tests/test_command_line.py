@@ -77,6 +77,8 @@ def test_a_gibibyte_is_signed_in_constant_memory(mqtesla, folder):
         ((*SIGN, "--set", "V"), "I-pow2, III-pow2, I, III, III-size, p-I, p-III"),
         ((*SIGN, "--order", "8"), "0, 1, 2, 3, 4, 5, 6, 7"),
         ((*SIGN, "--board", "cw308-stm32f4"), "target native runs native, not cw308"),
+        ((*SIGN, "--clock", "24"), "native has no clock to set"),
+        ((*SIGN, "--cc", " "), "the compiler's name is empty"),
         ((*SIGN, "--port", "anything"), "--port goes with --target board"),
         ((*VERIFY[:-1], "message"), "message has 4 bytes, but a signature of set I-pow2 has 1376"),
     ],

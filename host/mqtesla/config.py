@@ -47,6 +47,8 @@ class Config:
         check_choice("build", self.build, BUILDS)
         check_choice("source of masks", self.masks, MASKS)
         check_choice("float ABI", self.float_abi, FLOAT_ABIS)
+        if self.compiler is not None and not self.compiler.strip():
+            raise InputError("the compiler's name is empty")
 
     @property
     def parameters(self) -> ParameterSet:
