@@ -16,10 +16,10 @@ from mqtesla.config import Config
 from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, ToolError
 from mqtesla.leakage import image as images
 from mqtesla.leakage import report, session
-from mqtesla.leakage.acquisition import draw_inputs
 from mqtesla.leakage.assessment import assess
 from mqtesla.leakage.engine import bindings
 from mqtesla.leakage.engine.constants import LANES, C
+from mqtesla.leakage.engine.inputs import draw_inputs
 from mqtesla.leakage.engine.reference import Reference
 from mqtesla.leakage.engine.tracers import LockstepTracer, UnicornTracer
 from mqtesla.leakage.settings import Settings
@@ -97,7 +97,7 @@ def test_what_no_fault_touches_still_passes(image):
 
 
 @pytest.mark.parametrize(
-    ("name", "instruction"), [("branch_on_input", "bmi"), ("index_by_input", "ldrb r2")]
+    ("name", "instruction"), [("branch_on_input", "cbz"), ("index_by_input", "ldrb r2")]
 )
 def test_a_secret_branch_or_address_is_a_leak(image, name, instruction):
     (leak,) = result_of(image, name).leaks
@@ -142,7 +142,7 @@ def test_lockstep_equals_unicorn_on_every_instruction(image, group):
     (case,) = session.named(image, ["every_instruction"])
     inputs = draw_inputs(group, LANES, seed=5)
     reference = Reference(image)
-    reference.prepare(case, inputs, 0)
+    reference.prepare(case, inputs[0])
     first = reference.trace(case)
     executed = {image.ops[pc // 2].kind for pc in first.sites["pc"]}
     assert executed >= set(range(C["OP_LOAD"], C["OP_SMLSD"] + 1))
@@ -203,7 +203,7 @@ def test_the_tracer_misses_nothing_that_plain_hooks_see(image, name):
     (case,) = session.named(image, [name])
     inputs = draw_inputs("random", 1, seed=3)
     reference = Reference(image)
-    reference.prepare(case, inputs, 0)
+    reference.prepare(case, inputs[0])
     trace = reference.trace(case)
     ours = Counter(
         zip(
@@ -211,7 +211,7 @@ def test_the_tracer_misses_nothing_that_plain_hooks_see(image, name):
             strict=True,
         )
     )
-    reference.prepare(case, inputs, 0)
+    reference.prepare(case, inputs[0])
     plain = Counter(plainly_hooked(reference, case))
     assert plain.total() > trace.instructions
     assert not plain - ours

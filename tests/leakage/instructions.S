@@ -160,8 +160,7 @@ FUNCTION leaf
 
 FUNCTION branch_on_input
     ldr r1, [r0]
-    cmp r1, #0
-    bmi 1f
+    cbz r1, 1f                          /* random inputs alone would never show this */
     nop
 1:  bx lr
     .size branch_on_input, . - branch_on_input

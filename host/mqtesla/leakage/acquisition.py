@@ -1,7 +1,6 @@
 """Takes groups of traces of one case, on all cores."""
 
 import queue
-import zlib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -11,29 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mqtesla.leakage.engine.constants import LANES
-from mqtesla.leakage.engine.inputs import InputKind, Inputs
+from mqtesla.leakage.engine.inputs import FIXED_INPUTS, Inputs, draw_inputs
 from mqtesla.leakage.engine.reference import Reference
 from mqtesla.leakage.engine.tracers import TRACERS, LockstepTracer, Tracer
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import Moments
 
-FIXED_INPUTS = ("zeros", "ones", "arbitrary")
 _SAMPLES_A_PIECE = 50_000_000  # short enough for the progress bar and for Ctrl-C
 _THREAD_MEMORY = 4 << 30
 _T = TypeVar("_T")
-
-
-def draw_inputs(group: str, count: int, seed: int, *, masks_off: bool = False) -> Inputs:
-    """Any group but FIXED_INPUTS is random. With masks off, all traces get the same masks."""
-    generator = np.random.default_rng([seed, zlib.crc32(group.encode())])
-    seeds = generator.integers(2**32, size=(count, 2), dtype=np.uint32)
-    if group in FIXED_INPUTS:
-        seeds[:, 0] = seeds[0, 0]
-    if masks_off:
-        seeds[:, 1] = 0
-    kind = {"zeros": InputKind.ZEROS, "ones": InputKind.ONES}.get(group, InputKind.SEEDED)
-    return Inputs(kind, seeds)
 
 
 class Acquisition:
@@ -44,7 +30,8 @@ class Acquisition:
     ) -> None:
         self.image, self.case, self._settings, self._advance = image, case, settings, advance
         self._reference = Reference(image)
-        self._reference.prepare(case, self._example("random"), 0)
+        self._examples = draw_inputs("random", LANES, settings.seed)
+        self._reference.prepare(case, self._examples[0])
         self.first = self._reference.trace(case)
         self._hooked_ram = self._reference.ram.copy()
         self.samples = len(self.first.samples)
@@ -58,32 +45,30 @@ class Acquisition:
         for tracer in self._tracers:
             tracer.close()
 
-    def _example(self, group: str) -> Inputs:
-        return draw_inputs(group, LANES, self._settings.seed)
-
     def check_tracers(self) -> dict[str, bool]:
         """Holds both tracers to Unicorn without a hook, and that to the plain computation."""
+        # In one batch, a branch that tells a fixed input from the rest is caught where it is.
+        fixed = [draw_inputs(group, 1, self._settings.seed) for group in FIXED_INPUTS]
+        inputs = np.concatenate([self._examples[: -len(fixed)], *fixed])
         same_memory = correct = True
         with closing(LockstepTracer(self.image, self.case, self.first)) as lockstep:
-            for lane, group in zip((0, 21, 42, 63), ("random", *FIXED_INPUTS), strict=True):
-                inputs = self._example(group)
-                self._reference.prepare(self.case, inputs, lane)
+            lockstep.accumulate(inputs, np.zeros(self.samples, np.uint64))
+            for lane in (0, *range(LANES - len(fixed), LANES)):
+                self._reference.prepare(self.case, inputs[lane])
                 self._reference.run(self.case)
-                if group == "random":
-                    same_memory &= np.array_equal(self._hooked_ram, self._reference.ram)
-                lockstep.accumulate(inputs, np.zeros(self.samples, np.uint64))
+                same_memory &= lane > 0 or np.array_equal(self._hooked_ram, self._reference.ram)
                 same_memory &= np.array_equal(lockstep.ram(lane), self._reference.ram)
                 correct &= self._reference.check(self.case)
-            same_samples = self._matches_first(lockstep, self._example("random"))
+            same_samples = self._matches_first(lockstep)
         return {
             "the result is correct": correct,
             "traced and untraced runs agree": same_memory,
             "both tracers give the same samples": same_samples,
         }
 
-    def _matches_first(self, lockstep: LockstepTracer, inputs: Inputs) -> bool:
+    def _matches_first(self, lockstep: LockstepTracer) -> bool:
         sums = np.zeros(self.samples, np.uint64)
-        lockstep.accumulate(Inputs(inputs.kind, inputs.seeds[:1].repeat(LANES, axis=0)), sums)
+        lockstep.accumulate(self._examples[:1].repeat(LANES, axis=0), sums)
         total, squares = sums.view(np.uint32).reshape(-1, 2).T
         expected = self.first.samples.astype(np.uint32)
         return np.array_equal(total, LANES * expected) and np.array_equal(squares, total * expected)

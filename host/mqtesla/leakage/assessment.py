@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from mqtesla.errors import InputError
 from mqtesla.leakage import locate, statistics
-from mqtesla.leakage.acquisition import FIXED_INPUTS, Acquisition, draw_inputs
+from mqtesla.leakage.acquisition import Acquisition
 from mqtesla.leakage.comparison import Comparison
 from mqtesla.leakage.engine.bindings import DivergenceError
-from mqtesla.leakage.engine.inputs import Inputs
+from mqtesla.leakage.engine.inputs import FIXED_INPUTS, Inputs, draw_inputs
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Result, summarise
 from mqtesla.leakage.settings import Settings

@@ -28,7 +28,7 @@ class Comparison:
         self._names.append(name)
 
     def worst_input(self, sample: int) -> str:
-        return self._names[self._group[sample]]
+        return self._names[int(self._group[sample])]
 
     def samples_of(self, sample: int) -> list[int]:
         """The sample, and in a bivariate test its worst partner."""

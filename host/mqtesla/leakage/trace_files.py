@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 
 from mqtesla.errors import InputError
 from mqtesla.leakage import statistics
-from mqtesla.leakage.acquisition import FIXED_INPUTS, Acquisition, draw_inputs
+from mqtesla.leakage.acquisition import Acquisition
 from mqtesla.leakage.comparison import Comparison
+from mqtesla.leakage.engine.inputs import FIXED_INPUTS, draw_inputs
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Place, Result, summarise
 from mqtesla.leakage.settings import Settings

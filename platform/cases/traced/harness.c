@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "wipe.h"
+
 enum {
     WARM_UP_ROUNDS = 12,
     ENTROPY_STREAM = 1,
@@ -48,10 +50,11 @@ static const mqt_entropy entropy = {fill, &noise};
 mqt_status traced_prepare(const test_case *test, traced_input_kind kind, uint32_t input_seed,
                           uint32_t mask_seed) {
     generator inputs = seeded(input_seed, INPUT_STREAM);
+    /* Traces of different kinds run in lockstep, so the kind must not steer a branch. */
+    const uint32_t set = mqt_value_barrier(0u - (kind & INPUT_ONES));
+    const uint32_t kept = mqt_value_barrier(0u - kind / INPUT_SEEDED);
     for (uint32_t i = 0; i < test->input_words; i++) {
-        traced_input[i] = kind == INPUT_SEEDED ? next_word(&inputs)
-                          : kind == INPUT_ONES ? UINT32_MAX
-                                               : 0;
+        traced_input[i] = (next_word(&inputs) & kept) | set;
     }
     noise = seeded(mask_seed, ENTROPY_STREAM);
     return test->prepare(traced_state, traced_input, &entropy);

@@ -11,7 +11,7 @@ from mqtesla.leakage.engine.constants import FOLDER, C
 from mqtesla.leakage.image import Case, Image
 from mqtesla.sim import extension
 
-COMPILER_FLAGS = ("-O3", "-march=native", "-flto")
+COMPILER_FLAGS = ("-O3", "-march=native")
 SITE = np.dtype(
     [("pc", "u4"), ("caller", "u4"), ("kind", "u1"), ("register", "u1"), ("revealed", "?")],
     align=True,
@@ -59,7 +59,7 @@ def library() -> ctypes.CDLL:
     tracers.hooked_trace.argtypes = (c_void_p, c_void_p, c_void_p, c_void_p)
     tracers.lockstep_open.argtypes = tracers.lockstep_close.argtypes = (c_void_p,)
     tracers.lockstep_open.restype = c_void_p
-    tracers.lockstep_trace.argtypes = (c_void_p, c_uint32, c_void_p, c_size_t, c_void_p)
+    tracers.lockstep_trace.argtypes = (c_void_p, c_void_p, c_size_t, c_void_p)
     tracers.lockstep_read_ram.argtypes = (c_void_p, c_uint32, c_void_p)
     return tracers
 

@@ -272,7 +272,7 @@ def _multiply_dual(name: re.Match[str], operands: list[str], _pc: int) -> Fields
     return fields | (_shift("ror", "16") if name[3] else {})
 
 
-_DEFAULTS = {"condition": C["CONDITION_ALWAYS"], "n": ZERO, "a": ZERO, "a2": ZERO}
+_DEFAULTS: Fields = {"condition": C["CONDITION_ALWAYS"], "n": ZERO, "a": ZERO, "a2": ZERO}
 _DEFAULTS |= dict.fromkeys(("d", "d2", "m", "amount_register"), NONE)
 
 

@@ -1,29 +1,10 @@
-/*
- * The tracer on Unicorn: one trace at a time, from one code hook. It has no memory hook, because
- * that makes Unicorn miscompute loads and stores in IT blocks; it reads the mapped memory instead.
- */
-#include <string.h>
-#include <unicorn/unicorn.h>
+#include "hooked.h"
 
-#include "trace.h"
+#include <string.h>
 
 enum {
     DEEPEST_CALL = 64
 };
-
-/* Where a sample comes from. */
-typedef struct {
-    uint32_t pc, caller;
-    uint8_t kind, reg, revealed;
-} site;
-
-typedef struct {
-    uint8_t *samples;
-    site *sites;
-    uint64_t capacity; /* samples beyond it are only counted */
-    uint64_t count, instructions, path;
-    uint32_t pc;
-} recording;
 
 typedef struct {
     uc_engine *uc;
@@ -174,7 +155,6 @@ static void on_instruction(uc_engine *uc, uint64_t pc, uint32_t size, void *cont
     begin(t, (uint32_t)pc);
 }
 
-/* Traces plan->run from the engine's present state. `ram` is the memory mapped at RAM_START. */
 enum trace_status hooked_trace(uc_engine *uc, const plan *plan, const uint8_t *ram,
                                recording *out) {
     tracer t = {.uc = uc, .plan = plan, .ram = ram, .out = out, .reveal_depth = UINT32_MAX};

@@ -1,27 +1,25 @@
-"""What tells one trace from another: two seeds, which the harness expands."""
+"""What tells one trace from another: three words, which the harness expands."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+import zlib
 
 import numpy as np
 from numpy.typing import NDArray
 
+FIXED_INPUTS = ("zeros", "ones", "arbitrary")
 
-class InputKind(IntEnum):
-    """As in platform/cases/traced/harness.h."""
-
-    ZEROS = 0
-    ONES = 1
-    SEEDED = 2
+# A row a trace: a kind of input from platform/cases/traced/harness.h, its seed, and the masks'.
+Inputs = NDArray[np.uint32]
+_KINDS = {"zeros": 0, "ones": 1}
+_SEEDED = 2
 
 
-@dataclass(frozen=True)
-class Inputs:
-    kind: InputKind
-    seeds: NDArray[np.uint32]  # a row a trace: the seed of its input, and that of its masks
-
-    def __len__(self) -> int:
-        return len(self.seeds)
-
-    def __getitem__(self, traces: slice) -> "Inputs":
-        return Inputs(self.kind, self.seeds[traces])
+def draw_inputs(group: str, count: int, seed: int, *, masks_off: bool = False) -> Inputs:
+    """Any group but FIXED_INPUTS is random. With masks off, all traces get the same masks."""
+    generator = np.random.default_rng([seed, zlib.crc32(group.encode())])
+    inputs = generator.integers(2**32, size=(count, 3), dtype=np.uint32)
+    inputs[:, 0] = _KINDS.get(group, _SEEDED)
+    if group in FIXED_INPUTS:
+        inputs[:, 1] = inputs[0, 1]
+    if masks_off:
+        inputs[:, 2] = 0
+    return inputs

@@ -1,8 +1,3 @@
-/*
- * The fast tracer. Constant-time code takes the same branches and addresses in every trace, so
- * LANES traces can share one program counter and run as vectors. It stops at the first branch or
- * address on which they differ. Before it is used on a case, it must match hooked.c on that case.
- */
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +9,9 @@ enum {
     LINES = RAM_BYTES / 4 / LINE_WORDS,
     MOST_INSTRUCTIONS = 1 << 30
 };
+enum {
+    INPUT_WORDS = 3
+}; /* the arguments of traced_prepare, after the case */
 
 /* At most one of `sums` and `rows` is set. Each batch adds to the sums, or appends to the rows. */
 typedef struct {
@@ -317,14 +315,14 @@ static void clear_processor(machine *m) {
     m->last_was_store = false;
 }
 
-static enum trace_status prepare(machine *m, uint32_t input_kind, const uint32_t *seeds) {
+static enum trace_status prepare(machine *m, const uint32_t *inputs) {
     clear_ram(m, RAM_BYTES);
     clear_processor(m);
     broadcast(&m->registers[0], m->plan->test_case);
-    broadcast(&m->registers[1], input_kind);
     EACH_LANE(i) {
-        m->registers[2].at[i] = seeds[2 * i];
-        m->registers[3].at[i] = seeds[2 * i + 1];
+        for (int j = 0; j < INPUT_WORDS; j++) {
+            m->registers[1 + j].at[i] = inputs[INPUT_WORDS * i + j];
+        }
     }
     m->capacity = 0;
     enum trace_status status = call(m, m->plan->prepare);
@@ -353,11 +351,10 @@ void lockstep_close(machine *m) {
     free(m->allocation);
 }
 
-/* Runs `batches` times LANES traces; `seeds` holds an input seed and a mask seed for each. */
-enum trace_status lockstep_trace(machine *m, uint32_t input_kind, const uint32_t *seeds,
-                                 size_t batches, output *out) {
+/* Runs `batches` times LANES traces; `inputs` holds INPUT_WORDS for each. */
+enum trace_status lockstep_trace(machine *m, const uint32_t *inputs, size_t batches, output *out) {
     for (size_t batch = 0; batch < batches; batch++) {
-        enum trace_status status = prepare(m, input_kind, seeds + 2 * batch * LANES);
+        enum trace_status status = prepare(m, inputs + INPUT_WORDS * batch * LANES);
         if (status == TRACE_OK) {
             /* Sharing the input left it on the stack and in registers. */
             clear_ram(m, STACK_BYTES);

@@ -80,10 +80,10 @@ class Reference:
             raise ToolError(f"{name} stopped at {self.image.elf.locate(pc)}: {problem}")
         return int(self.engine.reg_read(arm_const.UC_ARM_REG_R0))
 
-    def prepare(self, case: Case, inputs: Inputs, index: int) -> None:
+    def prepare(self, case: Case, row: Inputs) -> None:
         self.ram[:] = 0
         entry = self.image.elf["traced_prepare"].address
-        if status := self.call(entry, case.address, inputs.kind, *inputs.seeds[index].tolist()):
+        if status := self.call(entry, case.address, *row.tolist()):
             raise ToolError(f"{case.name}: preparing the case failed with status {status}")
         self.ram[: C["STACK_BYTES"]] = 0  # sharing the input left it there
 

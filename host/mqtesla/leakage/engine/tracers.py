@@ -31,19 +31,19 @@ class UnicornTracer:
     def __init__(self, image: Image, case: Case, first: Trace) -> None:
         self._reference, self._case, self._first = Reference(image), case, first
 
-    def _trace(self, inputs: Inputs, index: int) -> NDArray[np.uint8]:
-        self._reference.prepare(self._case, inputs, index)
+    def _trace(self, row: Inputs) -> NDArray[np.uint8]:
+        self._reference.prepare(self._case, row)
         trace = self._reference.trace(self._case, len(self._first.samples))
         if trace.path != self._first.path:
             raise bindings.DivergenceError("branch or address", None)
         return trace.samples
 
     def rows(self, inputs: Inputs) -> NDArray[np.uint8]:
-        return np.stack([self._trace(inputs, index) for index in range(len(inputs))])
+        return np.stack([self._trace(row) for row in inputs])
 
     def accumulate(self, inputs: Inputs, sums: NDArray[np.uint64]) -> None:
-        for index in range(len(inputs)):
-            samples = self._trace(inputs, index).astype(np.uint64)
+        for row in inputs:
+            samples = self._trace(row).astype(np.uint64)
             sums += samples | (samples * samples) << np.uint64(32)
 
     def close(self) -> None:
@@ -62,9 +62,9 @@ class LockstepTracer:
 
     def _run(self, inputs: Inputs, **sink: int) -> None:
         out = bindings.Output(samples=self._samples, path=self._path, **sink)
-        seeds = np.ascontiguousarray(inputs.seeds)
+        inputs = np.ascontiguousarray(inputs)
         status = self._library.lockstep_trace(
-            self._machine, inputs.kind, seeds.ctypes.data, len(inputs) // LANES, ctypes.byref(out)
+            self._machine, inputs.ctypes.data, len(inputs) // LANES, ctypes.byref(out)
         )
         bindings.raise_for(status, out.pc, self._image, self._case)
 
