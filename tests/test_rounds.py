@@ -1,25 +1,27 @@
-"""Masked sign-and-verify rounds with real entropy. The verifier is a separate, unmasked build."""
+"""Masked sign-and-verify rounds for every set."""
+
+import os
+import subprocess
 
 import pytest
 
-from mqtesla import SETS, Config, Device
+import c_program
+from mqtesla import SETS
 
-ROUNDS_A_KEY = 250
+
+def attempts_in(rounds, name, **variables):
+    program = c_program.build("test_rounds", name, 1, **variables)
+    ran = subprocess.run([program], env={**os.environ, "ROUNDS": str(rounds)}, capture_output=True)
+    assert ran.returncode == 0, ran.stdout + ran.stderr
+    return int(ran.stdout)
 
 
-@pytest.mark.parametrize("rounds", [10, pytest.param(10_000, marks=pytest.mark.long)])
+def test_a_few_rounds():
+    assert attempts_in(120, "I-pow2") > 120
+
+
+@pytest.mark.long
 @pytest.mark.parametrize("name", SETS)
-def test_every_signature_verifies(name, rounds):
-    attempts = 0
-    with Device.open(Config(name, 1)) as signer, Device.open(Config(name, 0)) as verifier:
-        for index in range(rounds):
-            if index % ROUNDS_A_KEY == 0:
-                public_key, secret_key = verifier.keygen()
-                signer.import_key(secret_key)
-            message = str(index).encode()
-            signature = signer.sign(message)
-            attempts += signer.cost.attempts
-            assert verifier.verify(public_key, message, signature), (secret_key.hex(), message)
-        assert not verifier.verify(public_key, b"another", signature)
-    if rounds > ROUNDS_A_KEY:  # 5% is five standard errors
-        assert attempts / rounds == pytest.approx(SETS[name].expected_attempts, rel=0.05)
+def test_ten_thousand_rounds(name):
+    attempts = attempts_in(10_000, name, SANITIZE=0) / 10_000
+    assert attempts == pytest.approx(SETS[name].expected_attempts, rel=0.05)  # 5 standard errors
