@@ -8,7 +8,8 @@ C_FILES = $(call c_files,src platform tests examples host tools,*.[ch])
 TIDY = $(MAKE) -k -j$$(getconf _NPROCESSORS_ONLN) -f mk/tidy.mk
 TIDY_BOARDS := native mps2-an386 stm32f4discovery nucleo-l4r5zi cw308-stm32f4
 BOARD_FILES = $(call c_files,platform/stm32 $(TIDY_BOARDS:%=platform/%),*.c)
-ARM_FILES = $(filter-out $(BOARD_FILES),$(call c_files,src platform tests/boards examples,*.c))
+ARM_FILES = $(filter-out $(BOARD_FILES) %/on_host.c,\
+              $(call c_files,src platform tests/boards examples,*.c))
 HOST_FILES = $(filter-out $(BOARD_FILES) $(ARM_FILES),$(filter %.c,$(C_FILES)))
 UNICORN = $$($(VENV)/bin/python -c 'import unicorn; print(unicorn.__path__[0])')
 

@@ -6,11 +6,13 @@ from mqtesla.errors import ToolError
 
 DEBIAN_PACKAGES = {
     "arm-none-eabi-gcc": "gcc-arm-none-eabi libnewlib-arm-none-eabi",
+    "arm-none-eabi-objdump": "binutils-arm-none-eabi",
     "cc": "gcc libc6-dev",
     "make": "make",
     "openocd": "openocd",
     "qemu-system-arm": "qemu-system-arm",
     "st-flash": "stlink-tools",
+    "valgrind": "valgrind",
 }
 
 

@@ -37,7 +37,9 @@ MQT_ONE_SHARE static void compute_check(uint8_t check[CHECK_BYTES], const void *
     mqt_declassify(check, CHECK_BYTES);
 }
 
-static bool has_check(const void *bytes, size_t length, const uint8_t expected[CHECK_BYTES]) {
+/* Not inlined, so that the caller's wipe covers its frame. */
+__attribute__((noinline)) static bool has_check(const void *bytes, size_t length,
+                                                const uint8_t expected[CHECK_BYTES]) {
     uint8_t check[CHECK_BYTES];
     compute_check(check, bytes, length);
     return memcmp(check, expected, CHECK_BYTES) == 0;

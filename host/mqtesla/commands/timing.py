@@ -1,0 +1,87 @@
+"""`mqtesla timing`."""
+
+import argparse
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from mqtesla import builder, files, options, progress
+from mqtesla.config import Config
+from mqtesla.errors import EXIT_NEGATIVE, EXIT_OK, ToolError
+from mqtesla.text_table import Table
+from mqtesla.timing.board import BOARD, BoardProgram
+from mqtesla.timing.findings import Result
+from mqtesla.timing.native import NativeProgram
+
+EXAMPLES = [
+    "timing",
+    "timing --set I-pow2 --order 0",
+    "timing --only cortex-m4 --opt s --portable",
+    "timing --only native --native-cc clang",
+]
+LEVELS = ("2", "3", "s")
+
+
+def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
+    summary = "check that no branch, address or division depends on a secret, and none stays behind"
+    parser = options.add_command(commands, "timing", summary, EXAMPLES)
+    options.add_set_and_order(parser)
+    add = parser.add_argument
+    add("--only", choices=["native", "cortex-m4"], help="default: both builds")
+    add("--native-cc", metavar="COMMAND", help="--cc, --opt and --cflags are for Cortex-M4")
+    add("--native-opt", nargs="+", choices=["1", *LEVELS], default=LEVELS, help="default: 2 3 s")
+    add("--json", type=Path, metavar="FILE", help="also write the results here")
+    options.add_build(parser)
+    return parser
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.json:
+        files.check_output(args.json)
+    board = options.config_from(args, board=BOARD)
+    native = replace(board, board="native", compiler=args.native_cc, cflags="")
+    configs = [] if args.only == "native" else [board]
+    if args.only != "cortex-m4":
+        configs += [replace(native, optimisation=f"-O{level}") for level in args.native_opt]
+    results = [result for each in progress.track(configs, "builds") for result in _examine(each)]
+    _show(f"{board.set} at order {board.order}", results)
+    if args.json:
+        meta = [{"compiler": builder.compiler_version(c), **c.make_variables()} for c in configs]
+        document = {"meta": {"builds": meta}, "rows": [asdict(result) for result in results]}
+        files.write(args.json, json.dumps(document, indent=1).encode())
+    if any(result.is_control and not result.findings for result in results):
+        raise ToolError("a detector missed the control's leak, so its results mean nothing")
+    checks = [result for result in results if not result.is_control]
+    clean = sum(not result.findings for result in checks)
+    print(f"\n{clean} of {len(checks)} checks are clean, and every control was caught.")
+    return EXIT_OK if clean == len(checks) else EXIT_NEGATIVE
+
+
+def _examine(config: Config) -> Iterator[Result]:
+    if config.is_native:
+        native = NativeProgram(config)
+        yield from native.taint()
+        yield from native.residue()
+    else:
+        board = BoardProgram(config)
+        yield from board.division()
+        for operation in board.operations():
+            yield from board.examine(operation)
+
+
+def _show(title: str, results: list[Result]) -> None:
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for result in results:
+        groups.setdefault((result.build, result.detector), []).append(result)
+    table = Table(title, ["build", "detector", "control", "result", "clean calls"], left_columns=5)
+    for names, group in groups.items():
+        control = "".join("caught" if r.findings else "MISSED" for r in group if r.is_control)
+        checks = [result for result in group if not result.is_control]
+        verdict = "LEAKS" if any(result.findings for result in checks) else "clean"
+        clean = ", ".join(result.operation for result in checks if not result.findings)
+        table.add([*names, control, verdict, clean])
+        for result in checks:
+            for finding in result.findings:
+                table.add([], f"{result.operation}: {finding}")
+    table.show()

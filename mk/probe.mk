@@ -1,0 +1,27 @@
+# The exact checks and the constant-time checks. `probe-campaign` keeps each result, and resumes.
+
+PROBE_RESULTS := build/campaign/probe
+TIMING_SETS := I-pow2 p-I
+TIMING_ORDERS := 0 1 2 3
+TIMING_RESULTS := $(foreach set,$(TIMING_SETS),$(TIMING_ORDERS:%=$(PROBE_RESULTS)/timing.$(set).%.json))
+CHECKED_SOURCES := $(shell find src platform/probe platform/timing host/mqtesla/probe \
+                     host/mqtesla/timing -name '*.[chS]' -o -name '*.py')
+
+.PHONY: probe timing probe-campaign
+
+probe: setup ## check exactly that the compiled gadgets resist probing
+	@$(TOOL) probe $(ARGS)
+
+timing: setup ## check constant time, and that calls leave no secret behind
+	@$(TOOL) timing $(call option,--set,SET) $(call option,--order,ORDER) $(ARGS)
+
+probe-campaign: $(PROBE_RESULTS)/probe.json $(TIMING_RESULTS) ## both, for I-pow2 and p-I at orders 0 to 3
+
+# A failed check keeps its report under another name, so that it runs again.
+record = mkdir -p $(@D) && $(TOOL) $1 --json $@.failed && mv $@.failed $@
+
+$(PROBE_RESULTS)/probe.json: $(CHECKED_SOURCES) | setup
+	@$(call record,probe)
+
+$(PROBE_RESULTS)/timing.%.json: $(CHECKED_SOURCES) | setup
+	@$(call record,timing --set $(basename $*) --order $(subst .,,$(suffix $*)))

@@ -1,0 +1,22 @@
+# Links the gadgets of the library to the entry points of `mqtesla probe`, and prints the path.
+
+ROOT := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))/..)
+.DEFAULT_GOAL := image
+include $(ROOT)/mk/library.mk
+
+SUBJECTS := $(OUT)/platform/probe/subjects.o
+GADGET_OBJECTS := $(filter $(OUT)/src/gadgets/%,$(LIBRARY_OBJECTS))
+
+$(SUBJECTS): $(ROOT)/platform/probe/subjects.c
+	@mkdir -p $(@D)
+	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -MMD -MP -c $< -o $@
+
+# gcc links whatever the compiler: it knows where the C library is.
+$(OUT)/probe.elf: $(SUBJECTS) $(GADGET_OBJECTS)
+	@$(CROSS)gcc $(ARCH_FLAGS) -nostartfiles -Wl,-e,0,-Ttext=0x10000,-Tdata=0x20000000 $^ -o $@
+
+.PHONY: image
+image: $(OUT)/probe.elf
+	@echo $<
+
+-include $(SUBJECTS:.o=.d)

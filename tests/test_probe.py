@@ -1,0 +1,170 @@
+"""`mqtesla probe`: the gadgets pass, planted faults do not, and the search is right."""
+
+import json
+import shutil
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from mqtesla import Config, builder
+from mqtesla.probe import notions, simulation
+from mqtesla.probe.checks import GADGETS, checks
+from mqtesla.probe.verify import Verifier, build_image
+from planted import PlantedTree
+
+CONFIG = Config(board="mps2-an386")
+KERNELS = "src/gadgets/kernels_m4.S"
+
+
+def probe(mqtesla, tmp_path, *arguments):
+    mqtesla("probe", *arguments, "--json", "out.json")
+    rows = json.loads((tmp_path / "out.json").read_text())["rows"]
+    assert all(row["holds"] == row["must_hold"] and row["probes"] > 0 for row in rows)
+    assert {row["code"] for row in rows} == {"assembly", "c"}
+    failing = {(row["gadget"], row["property"]) for row in rows if not row["holds"]}
+    assert failing == {("ISW(a, b)", "PINI"), ("ISW(a, a)", "NI")}
+    return {row["gadget"] for row in rows if row["transitions"]}
+
+
+def test_every_gadget_at_two_and_three_shares(mqtesla, tmp_path):
+    assert probe(mqtesla, tmp_path, "--shares", 2, 3) == set(GADGETS)
+
+
+def test_the_quicker_kernels_at_four_shares(mqtesla, tmp_path):
+    quick = {"and", "carry", "merge", "refresh", "unmask"}
+    assert probe(mqtesla, tmp_path, "--shares", 4, "--gadgets", *quick) == quick
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("level", "23s")
+def test_everything_at_each_level(mqtesla, tmp_path, level):
+    assert probe(mqtesla, tmp_path, "--opt", level) == set(GADGETS)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--shares", 5], "invalid choice"),
+        (["--shares", 4, "--gadgets", "bool_to_arith"], "only with fewer shares"),
+        (["--json", "missing/out.json"], "missing"),
+    ],
+)
+def test_bad_usage(mqtesla, arguments, message):
+    assert message in mqtesla("probe", *arguments, status=2).stderr
+
+
+@pytest.fixture(scope="module")
+def tree(tmp_path_factory):
+    tree = PlantedTree(tmp_path_factory.mktemp("planted"))
+    yield tree
+    shutil.rmtree(builder.mirror(tree.root))
+
+
+def failures(image, shares, gadget, transitions):
+    chosen = [check for check in checks(shares) if check.gadget == gadget]
+    return ["; ".join(Verifier(image, shares, c, transitions).run().failure) for c in chosen]
+
+
+# `by_value` says whether value probes are enough to see it.
+@pytest.mark.parametrize(
+    ("old", "new", "shares", "gadget", "by_value", "report"),
+    [
+        pytest.param(
+            "    eor r11, r11, r9\n",
+            "    eor r11, r5, r9\n    eor r11, r11, r7\n",
+            *(2, "and", True, "of r11 at mqt_kernel_and"),
+            id="recombination",
+        ),
+        pytest.param(
+            "ldr \\reg, [\\masks, #4 * (MQT_PAIRS(",
+            "ldr \\reg, [\\masks, #0 * (MQT_PAIRS(",
+            *(3, "carry", True, "mqt_kernel_carry"),
+            id="reused-mask",
+        ),
+        pytest.param(
+            "    ldrd r6, r7, [sp]\n",
+            "",
+            *(3, "and", False, "transition of"),
+            id="no-register-clear",
+        ),
+        pytest.param(
+            "    str r12, [sp]\n    ldrd r4, r5, [sp]\n",
+            "    ldrd r4, r5, [sp]\n",
+            *(3, "and", False, "transition of the store bus"),
+            id="no-bus-clear",
+        ),
+        pytest.param(
+            "    str r12, [sp, #offset]\n",
+            "",
+            *(3, "merge", False, "data is left in the stack"),
+            id="no-scratch-clear",
+        ),
+        pytest.param(
+            "    ZERO_SHARE eors, eors\n",
+            "",
+            *(4, "unmask", True, "mqt_kernel_unmask"),
+            id="no-refresh-before-unmask",
+        ),
+        pytest.param(
+            "    eors r6, r7\n    ands r6, r4\n",
+            "    cmp r6, #0\n beq 9f\n nop\n9: eors r6, r7\n    ands r6, r4\n",
+            *(3, "and", True, "depends on the data at mqt_kernel_and"),
+            id="branch",
+        ),
+    ],
+)
+def test_a_planted_fault_is_found(tree, old, new, shares, gadget, by_value, report):
+    tree.plant(KERNELS, (old, new))
+    image = build_image(CONFIG, shares, tree.root)
+    assert all(report in failure for failure in failures(image, shares, gadget, True))
+    assert any(failures(image, shares, gadget, False)) == by_value
+
+
+def simulates(tables, shown):
+    """By the definition: inputs that agree on the shown shares give one distribution."""
+    seen = {}
+    for row in range(8):
+        distribution = Counter(zip(*(table[row] for table in tables), strict=True))
+        if seen.setdefault(tuple(row >> u & 1 for u in shown), distribution) != distribution:
+            return False
+    return True
+
+
+def holds_by_definition(probes, outputs, notion):
+    subsets = list(notions.proper_subsets(3))
+    return all(
+        any(
+            notion.allows(shown, count, observed)
+            and simulates([t for p in (*chosen, *(outputs[u] for u in observed)) for t in p], shown)
+            for shown in subsets
+        )
+        for observed in subsets
+        for count in range(3 - len(observed))
+        for chosen in combinations(probes, count)
+    )
+
+
+@pytest.mark.parametrize("notion", [notions.NI, notions.SNI, notions.PINI], ids=lambda n: n.name)
+def test_the_search_agrees_with_the_definitions(notion):
+    rows, masks = np.indices((8, 128), np.uint8)
+    shares = [rows >> u & 1 for u in range(3)]
+    random = [masks >> i & 1 for i in (0, 2, 4, 6)]
+    generator = np.random.default_rng(1)
+
+    def wire():
+        a, b, c = generator.choice(shares + random, 3)
+        return a & b ^ c ^ generator.choice([*random, 0 * a])
+
+    verdicts = Counter()
+    for _ in range(60):
+        probes = [[wire()], [wire()], [wire(), wire()]]
+        outputs = [[share ^ random[u]] for u, share in enumerate(shares)]
+        packed = [[list(map(simulation.pack, p)) for p in group] for group in (probes, outputs)]
+        operand = [[share[:, 0].astype(np.uint32)] for share in shares]
+        circuit = simulation.Circuit(*packed, [operand], [], (2, 8))
+        failure, _ = simulation.find_failure(circuit, notion, 3)
+        assert (failure is None) == holds_by_definition(probes, outputs, notion)
+        verdicts[failure is None] += 1
+    assert min(verdicts[True], verdicts[False]) >= 3

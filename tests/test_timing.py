@@ -1,0 +1,91 @@
+"""`mqtesla timing`: the library is clean, and each detector finds a planted fault."""
+
+import json
+import shutil
+
+import pytest
+
+from c_program import SETS
+from mqtesla import Config, builder
+from mqtesla.timing.board import BOARD, BoardProgram
+from mqtesla.timing.native import NativeProgram
+from planted import PlantedTree
+
+IMPORT_SEED = "memcpy(plain->seed_y, secret_key + MQT_SECRET_SEED_Y_OFFSET, MQT_SEED_BYTES);"
+BRANCH = "if (plain->seed_y[0] + plain->seed_y[1] > 255) { mqt_wipe(&plain->header, 4); }"
+SIGN_SEED = "mqt_derive_y_seed(rand, key->seed_y, r, digest);"
+LOOKUP = "state->c_prime[0] = ((const volatile uint8_t *)a)[rand[0]];"
+DIVISIONS = """#include <stdint.h>
+uint64_t planted(uint32_t a, uint32_t b, uint64_t c);
+uint64_t planted(uint32_t a, uint32_t b, uint64_t c) { return c % (a / b); }
+"""
+
+
+def timing(mqtesla, tmp_path, *arguments):
+    mqtesla("timing", *arguments, "--json", "out.json")
+    rows = json.loads((tmp_path / "out.json").read_text())["rows"]
+    assert all(bool(row["findings"]) == (row["operation"] == "control") for row in rows)
+    return {(row["build"], row["detector"]) for row in rows if row["operation"] == "sign"}
+
+
+@pytest.mark.parametrize(("set_name", "order"), [("p-I", 0), ("I-pow2", 1)])
+def test_native_builds_are_clean(mqtesla, tmp_path, set_name, order):
+    ran = timing(mqtesla, tmp_path, "--set", set_name, "--order", order, "--only", "native")
+    assert ran == {(f"native -O{level}", d) for level in "23s" for d in ("taint", "residue")}
+
+
+@pytest.mark.parametrize(("set_name", "order"), [("I", 0), ("I-pow2", 1)])
+def test_cortex_m4_builds_are_clean(mqtesla, tmp_path, set_name, order):
+    ran = timing(mqtesla, tmp_path, "--set", set_name, "--order", order, "--only", "cortex-m4")
+    assert ran == {("Cortex-M4 -O2", "trace"), ("Cortex-M4 -O2", "residue")}
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("order", [0, 1, 2])
+@pytest.mark.parametrize("set_name", SETS)
+def test_every_set_is_clean(mqtesla, tmp_path, set_name, order):
+    assert len(timing(mqtesla, tmp_path, "--set", set_name, "--order", order)) == 8
+
+
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    """Import branches on a secret, signing looks one up, keygen wipes nothing."""
+    tree = PlantedTree(tmp_path_factory.mktemp("planted"))
+    tree.plant(
+        "src/unmasked/plain_sign.c",
+        (IMPORT_SEED, IMPORT_SEED + BRANCH),
+        (SIGN_SEED, SIGN_SEED + LOOKUP),
+    )
+    wipes = [("mqt_wipe(work, sizeof *work);", ""), ("mqt_wipe_stack();", "")]
+    tree.plant("src/unmasked/keygen.c", *wipes)
+    (tree.root / "src/planted.c").write_text(DIVISIONS)
+    yield tree.root
+    shutil.rmtree(builder.mirror(tree.root))
+
+
+def findings(results):
+    return {(result.detector, result.operation): "\n".join(result.findings) for result in results}
+
+
+def test_planted_faults_are_found_natively(faulty):
+    program = NativeProgram(Config("I", 0), faulty)
+    found = findings([*program.taint(), *program.residue()])
+    assert "jump or move depends on secret value(s) in mqt_key_import" in found["taint", "import"]
+    assert "Use of secret value of size 8 in sign (plain_sign.c:" in found["taint", "sign"]
+    assert "of stack" in found["residue", "keygen"]
+    assert "of workspace" in found["residue", "keygen"]
+    assert not found["taint", "keygen"]
+    assert not found["residue", "sign"]
+
+
+def test_planted_faults_are_found_on_cortex_m4(faulty):
+    program = BoardProgram(Config("I", 0, BOARD), faulty)
+    examined = [result for name in ("keygen", "import", "sign") for result in program.examine(name)]
+    found = findings([*program.division(), *examined])
+    assert found["division", "library"] == "udiv in planted\n__aeabi_uldivmod in planted"
+    assert "after mqt_key_import+" in found["trace", "import"]
+    assert "after sign+" in found["trace", "sign"]
+    assert "of stack" in found["residue", "keygen"]
+    assert "of workspace" in found["residue", "keygen"]
+    assert not found["trace", "keygen"]
+    assert not found["residue", "sign"]
