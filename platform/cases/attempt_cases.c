@@ -36,8 +36,8 @@ static mqt_status start(attempt_state *s, const case_dealer *dealer) {
 
 /* Small enough that any H of them keep the key's bounds. */
 static int32_t key_coefficient(const uint32_t *input, size_t polynomial, size_t j) {
-    return case_within(input[polynomial * MQT_N + j],
-                       polynomial == 0 ? MQT_S / MQT_H : MQT_E / MQT_H);
+    static const uint32_t bounds[] = {MQT_S / MQT_H, MQT_E / MQT_H};
+    return case_within(input[polynomial * MQT_N + j], bounds[polynomial > 0]);
 }
 
 static void share_key(attempt_state *s, case_dealer *dealer, const uint32_t *input) {

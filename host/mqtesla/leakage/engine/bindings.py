@@ -1,4 +1,4 @@
-"""Compiles the tracers, and mirrors the structures of trace.h, hooked.c and lockstep.c."""
+"""Compiles the tracers, and mirrors the structures of trace.h, hooked.h and lockstep.h."""
 
 import ctypes
 from ctypes import c_char_p, c_size_t, c_uint32, c_uint64, c_void_p

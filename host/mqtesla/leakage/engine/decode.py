@@ -308,7 +308,7 @@ def decode(flash: bytes, code_ranges: Iterable[range]) -> tuple[ctypes.Array[Op]
         ):
             texts[address] = f"{mnemonic} {operands}".strip()
             stem, dot, suffix = mnemonic.removesuffix(".w").partition(".")
-            block = {}
+            block: Fields = {}
             if left_in_block:
                 left_in_block -= 1
                 block = {"in_it_block": 1, "condition": _CONDITIONS.index(stem[-2:])}

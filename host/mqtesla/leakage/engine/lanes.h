@@ -17,6 +17,7 @@ typedef struct {
     _Alignas(64) uint32_t at[LANES];
 } word;
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): the argument names a new variable */
 #define EACH_LANE(i) for (int i = 0; i < LANES; i++)
 
 static inline void broadcast(word *out, uint32_t value) {

@@ -1,27 +1,16 @@
+#include "lockstep.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "alu.h"
-#include "trace.h"
 
 enum {
     LINE_WORDS = 16,
     LINES = RAM_BYTES / 4 / LINE_WORDS,
     MOST_INSTRUCTIONS = 1 << 30
 };
-enum {
-    INPUT_WORDS = 3
-}; /* the arguments of traced_prepare, after the case */
-
-/* At most one of `sums` and `rows` is set. Each batch adds to the sums, or appends to the rows. */
-typedef struct {
-    uint64_t *sums; /* one a sample, as distance_sums packs them */
-    uint8_t *rows;  /* [batch][sample][lane] */
-    uint64_t samples, path;
-    uint32_t pc;
-} output;
-
-typedef struct {
+struct machine {
     word registers[REG_NONE + 1];
     flags flags;
     word bus[2];
@@ -38,7 +27,7 @@ typedef struct {
     void *allocation;
     uint32_t dirty_count, dirty_lines[LINES];
     bool is_dirty[LINES];
-} machine;
+};
 
 static const word zeros;
 
@@ -351,7 +340,6 @@ void lockstep_close(machine *m) {
     free(m->allocation);
 }
 
-/* Runs `batches` times LANES traces; `inputs` holds INPUT_WORDS for each. */
 enum trace_status lockstep_trace(machine *m, const uint32_t *inputs, size_t batches, output *out) {
     for (size_t batch = 0; batch < batches; batch++) {
         enum trace_status status = prepare(m, inputs + INPUT_WORDS * batch * LANES);
@@ -376,7 +364,6 @@ enum trace_status lockstep_trace(machine *m, const uint32_t *inputs, size_t batc
     return TRACE_OK;
 }
 
-/* One lane's RAM after the last batch. `ram` starts as zeros. */
 void lockstep_read_ram(const machine *m, unsigned lane, uint32_t *ram) {
     for (uint32_t i = 0; i < m->dirty_count; i++) {
         for (uint32_t j = 0; j < LINE_WORDS; j++) {
