@@ -3,12 +3,11 @@
 extern const case_group gadget_cases;
 extern const case_group step_cases;
 extern const case_group attempt_cases;
+extern const case_group shake_cases;
+extern const case_group keygen_cases;
 
 static const case_group *const groups[] = {
-    &gadget_cases,
-    &step_cases,
-    &attempt_cases,
-    NULL,
+    &gadget_cases, &step_cases, &shake_cases, &keygen_cases, &attempt_cases, NULL,
 };
 
 const test_case *case_at(size_t index) {

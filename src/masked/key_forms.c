@@ -29,13 +29,12 @@ MQT_ONE_SHARE static void pack_halves(uint32_t pairs[MQT_LANES / 2], const uint3
     mqt_end_share();
 }
 
-void mqt_store_key_block(mqt_masked_key *key, mqt_keygen_state *state, size_t polynomial,
+void mqt_store_key_block(mqt_arith16 out, mqt_keygen_state *state, size_t polynomial,
                          size_t block) {
     sample_to_arith((mqt_arith){state->shares[0].block, MQT_KEYGEN_STRIDE}, KEY_MODULUS, state,
                     polynomial, block);
     for (size_t u = 0; u < MQT_SHARES; u++) {
-        pack_halves(key->shares[u].polynomials[polynomial].pairs + block * (MQT_LANES / 2),
-                    state->shares[u].block);
+        pack_halves(out.words + u * out.stride + block * (MQT_LANES / 2), state->shares[u].block);
     }
 }
 

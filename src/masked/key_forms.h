@@ -9,9 +9,9 @@
 
 #include "keygen_state.h"
 
-/* Sets a block of one of the key's polynomials, in shares mod 2^16. */
-void mqt_store_key_block(mqt_masked_key *key, mqt_keygen_state *state, size_t polynomial,
-                         size_t block) MQT_LINK(store_key_block);
+/* Sets a block of `out`, which is that polynomial of the key. */
+void mqt_store_key_block(mqt_arith16 out, mqt_keygen_state *state, size_t polynomial, size_t block)
+    MQT_LINK(store_key_block);
 
 /* Sets each share's s, mod q and ready for products. */
 void mqt_prepare_s(mqt_keygen_state *state) MQT_LINK(prepare_s);

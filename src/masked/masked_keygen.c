@@ -52,9 +52,10 @@ static void write_public_key(uint8_t *public_key, mqt_keygen_state *state) {
 static void write_key(mqt_masked_key *key, const uint8_t *public_key, mqt_keygen_state *state) {
     const mqt_packed_bool seed_y = mqt_keygen_seed(state, MQT_SEED_OF_Y);
     uint8_t key_hash[sizeof key->header.key_hash];
-    for (size_t polynomial = 0; polynomial <= MQT_K; polynomial++) {
+    for (unsigned polynomial = 0; polynomial <= MQT_K; polynomial++) {
         for (size_t block = 0; block < MQT_SAMPLE_BLOCKS; block++) {
-            mqt_store_key_block(key, state, polynomial, block);
+            mqt_store_key_block(mqt_key_polynomial_shares(key, polynomial), state, polynomial,
+                                block);
         }
     }
     for (size_t u = 0; u < MQT_SHARES; u++) {

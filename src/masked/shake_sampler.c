@@ -18,12 +18,17 @@ static mqt_packed_bool rand_of(mqt_shake_sampler_state *state) {
     return (mqt_packed_bool){state->shares[0].rand, STRIDE};
 }
 
-void mqt_shake_y_seed(mqt_attempt *attempt, mqt_packed_bool seed_y, const uint8_t r[MQT_SEED_BYTES],
-                      const uint8_t digest[MQT_DIGEST_BYTES]) {
+void mqt_shake_y_attach(mqt_attempt *attempt) {
     mqt_shake_sampler_state *state = &attempt->sampler.standard;
     mqt_wipe(state->shares, sizeof state->shares);
     state->shake.scratch = (mqt_keccak_scratch *)(void *)((uint8_t *)attempt + SCRATCH_START);
     state->shake.gadgets = &attempt->gadgets;
+}
+
+void mqt_shake_y_seed(mqt_attempt *attempt, mqt_packed_bool seed_y, const uint8_t r[MQT_SEED_BYTES],
+                      const uint8_t digest[MQT_DIGEST_BYTES]) {
+    mqt_shake_sampler_state *state = &attempt->sampler.standard;
+    mqt_shake_y_attach(attempt);
     mqt_masked_shake_init(&state->shake, MQT_XOF_RATE);
     mqt_masked_shake_absorb(&state->shake, seed_y, MQT_SEED_BYTES);
     mqt_masked_shake_absorb_public(&state->shake, r, MQT_SEED_BYTES);

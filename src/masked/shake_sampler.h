@@ -23,7 +23,10 @@ const mqt_sampler *mqt_shake_sampler_with_source(mqt_sourced_shake_sampler *stor
                                                  const mqt_entropy *r_source)
     MQT_LINK(shake_sampler_with_source);
 
-/* Once a signing: derives rand. */
+/* Gives the sampler's cSHAKE its scratch and masks. */
+void mqt_shake_y_attach(mqt_attempt *attempt) MQT_LINK(shake_y_attach);
+
+/* Once a signing: attaches, and derives rand. */
 void mqt_shake_y_seed(mqt_attempt *attempt, mqt_packed_bool seed_y, const uint8_t r[MQT_SEED_BYTES],
                       const uint8_t digest[MQT_DIGEST_BYTES]) MQT_LINK(shake_y_seed);
 
