@@ -5,7 +5,7 @@ VENV := .venv
 TOOL := $(VENV)/bin/mqtesla
 
 # $(call need,PROGRAM:PACKAGE ...) installs what is missing, or names it.
-need = @sh mk/need.sh $1
+need = @PYTHON='$(PYTHON)' sh mk/need.sh $1
 
 .PHONY: setup
 setup: $(TOOL) ## install the ARM toolchain, QEMU and the mqtesla tool, where missing

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -136,10 +137,11 @@ def test_an_interrupt_stops_qemu_and_leaves_no_file(tmp_path, ending):
 
 def child_named(parent, prefix):
     while parent.poll() is None:
-        listed = ["ps", "-o", "pid=,comm=", "--ppid", str(parent.pid)]
-        for line in subprocess.run(listed, capture_output=True, text=True).stdout.splitlines():
-            if line.split()[1].startswith(prefix):
-                return Path("/proc", line.split()[0])
+        for status in Path("/proc").glob("[0-9]*/status"):
+            with suppress(OSError):  # it has just ended
+                text = status.read_text()
+                if text.startswith(f"Name:\t{prefix}") and f"PPid:\t{parent.pid}\n" in text:
+                    return status.parent
         time.sleep(0.1)
     pytest.fail(f"{prefix} never started")
 
