@@ -141,6 +141,13 @@ static bool nist_sign(void) {
 #if MQT_ORDER > 0
 static uint8_t stored[MQT_STORED_KEY_BYTES];
 
+static bool generate_masked(void) {
+    const mqt_status status =
+        mqt_keygen_masked(public_key, &key, &entropy, &timing_workspace.masked_keygen);
+    REQUIRE_PUBLIC(public_key);
+    return status == MQT_OK;
+}
+
 static bool sign_with_standard_sampler(void) {
     static const uint8_t digest[MQT_DIGEST_BYTES];
     static const mqt_sign_options options = {.sampler = MQT_SHAKE_SAMPLER};
@@ -173,6 +180,7 @@ const timing_operation timing_operations[] = {
     {"sign-failing", fail_last_draw, sign_without_entropy},
     {"crypto_sign", NULL, nist_sign},
 #if MQT_ORDER > 0
+    {"keygen-masked", NULL, generate_masked},
     {"sign-standard", make_key, sign_with_standard_sampler},
     {"store", make_key, store},
     {"load", make_stored_key, load},

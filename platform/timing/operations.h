@@ -20,6 +20,7 @@ typedef union {
     mqt_keygen_workspace keygen;
     mqt_sign_workspace sign;
 #if MQT_ORDER > 0
+    mqt_masked_keygen_workspace masked_keygen;
     mqt_load_workspace load;
 #endif
 } timing_workspace_type;

@@ -6,6 +6,7 @@
 #include "key_bounds.h"
 #include "public_a.h"
 #if MQT_ORDER > 0
+#include "masked/keygen_reveal.h"
 #include "masked/reveal.h"
 #endif
 
@@ -52,5 +53,11 @@ PIN(reveal_all_in_range, ORDER_NAME);
 bool pinned_reveal_all_in_range(mqt_attempt *attempt) {
     (void)real_reveal_all_in_range(attempt);
     return true;
+}
+
+PIN(reveal_exceeds_bound, ORDER_NAME);
+bool pinned_reveal_exceeds_bound(mqt_keygen_state *state, mqt_planes verdict) {
+    (void)real_reveal_exceeds_bound(state, verdict);
+    return false;
 }
 #endif
