@@ -43,7 +43,7 @@ __attribute__((noinline)) static uint32_t descend(uint32_t levels) {
 }
 
 static volatile uint32_t *at(uint32_t address) {
-    return (volatile uint32_t *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+    return (volatile uint32_t *)(uintptr_t)address;
 }
 
 _Noreturn void firmware_fault(uint32_t exception, uint32_t fault_status, uint32_t pc) {

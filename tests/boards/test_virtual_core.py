@@ -1,5 +1,6 @@
 """The timing model and the machine's controls, on a few instructions at a time."""
 
+import signal
 import subprocess
 
 import pytest
@@ -142,6 +143,17 @@ def test_each_instruction_can_be_skipped_once(tmp_path):
     assert results == [1, 0x11, 1, 1, 1, 2, 0x10, 0x111, 0x11, 0x11, 0x51, 0x11]
     machine.restore(before)
     assert snippet.run_to("end").register("r1") == 0x11
+
+
+def test_ctrl_c_inside_a_model_is_not_lost(tmp_path):
+    snippet = Snippet(tmp_path, "mov r0, #0x40000000; str r1, [r0]")
+    snippet.machine.chip.write = lambda *_: signal.raise_signal(signal.SIGINT)
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            snippet.run_to("end")
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def test_reset_keeps_ram_and_a_power_cycle_does_not(tmp_path):

@@ -4,7 +4,6 @@ import copy
 import ctypes
 import hashlib
 import os
-import signal
 import struct
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -13,7 +12,7 @@ import unicorn
 from unicorn import arm_const
 from unicorn.unicorn_py3.unicorn import UcContext
 
-from mqtesla.sim import binding, extension, system
+from mqtesla.sim import binding, extension, signals, system
 from mqtesla.sim.binding import RngFault, Trap
 from mqtesla.sim.boards import FLASH_BASE, Board
 from mqtesla.sim.bus import Violation
@@ -23,7 +22,6 @@ FOREVER = 2**63
 _NO_ADDRESS = 0xFFFFFFFF
 _REGISTER_WINDOWS = ((0x40000000, 0x10000000), (0xE0000000, 0x100000))
 _TRANSLATION_BUFFER_BYTES = 32 << 20
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _HARD_FAULT = 3
 _RETURN_TO_THREAD = 0xFFFFFFF9
 _THUMB_STATE = 1 << 24
@@ -253,14 +251,11 @@ class Machine:
         return Stop.BREAKPOINT if self.register("PC") == until else Stop.LIMIT
 
     def _emulate(self) -> unicorn.UcError | None:
-        # Ctrl-C would be lost inside a callback, so it is held back until the run ends.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, _ENDING_SIGNALS)
         try:
-            self._engine.emu_start(self.register("PC") | 1, _NO_ADDRESS)
+            with signals.deferred():
+                self._engine.emu_start(self.register("PC") | 1, _NO_ADDRESS)
         except unicorn.UcError as error:
             return error
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         return None
 
     def _fault_status(self, error: unicorn.UcError) -> int:

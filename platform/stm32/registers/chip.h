@@ -5,9 +5,7 @@
 #include <stdint.h>
 
 #define DRIVER_NAME "registers"
-#define REGISTER(address)                                                                          \
-    (*(volatile uint32_t *)(address)) /* NOLINT(performance-no-int-to-ptr)                         \
-                                       */
+#define REGISTER(address) (*(volatile uint32_t *)(address))
 
 #define MPU_CTRL REGISTER(0xE000ED94)
 #define MPU_CTRL_ENABLE (1U << 0)
