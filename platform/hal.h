@@ -47,6 +47,11 @@ size_t hal_stack_used(void);
 #define HAL_SECOND_BANK
 #endif
 
+/* A board whose main bank of RAM can run short defines its size. */
+#ifndef HAL_MAIN_BANK_BYTES
+#define HAL_MAIN_BANK_BYTES 0x40000000U
+#endif
+
 /* The firmware's side: a board's fault handler calls it, on a stack that is known to be good. */
 _Noreturn void firmware_fault(uint32_t exception, uint32_t fault_status, uint32_t pc);
 

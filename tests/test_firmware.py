@@ -59,17 +59,25 @@ def test_release_build_refuses_what_the_test_build_adds(device):
     with Device.open(TEST) as test_device:
         added = set(Channel(test_device.link).exchange("w").decode())
     added -= set(Channel(device.link).exchange("w").decode())
-    assert added >= set("RGSYCT")
+    assert added >= set("RGSYCTMKX")
     for letter in added:
         assert refusal(device.session.run, letter) == Status.UNKNOWN_COMMAND
-    with pytest.raises(TargetError, match="need a test build"):
-        device.seed(1)
+    device.keygen_masked()
+    for action in (
+        lambda: device.seed(1),
+        lambda: device.keygen_masked(pre_seed=bytes(32)),
+        lambda: device.sign_from_r(b"", bytes(32)),
+        device.plain_key,
+    ):
+        with pytest.raises(TargetError, match="need a test build"):
+            action()
 
 
 def test_release_build_links_the_same_library_and_no_test_code():
     release, test = builder.build(replace(ARM_TEST, build="release")), builder.build(ARM_TEST)
     assert release.library == test.library
-    for name in ("seed_entropy", "sign_with_injected_y", "case_at"):
+    seams = ("mqt_keygen_from_shares__Ipow2_o1", "mqt_shake_sampler_with_source__Ipow2_o1")
+    for name in ("seed_entropy", "sign_with_injected_y", "case_at", "return_plain_key", *seams):
         assert name in Elf(test.elf)
         assert name not in Elf(release.elf)
 
@@ -112,7 +120,7 @@ def test_random_well_framed_requests_do_no_harm(device, small_pair):
         data = struct.pack("<I", noise.choice(offsets)) + noise.randbytes(245)
         length = noise.choice([0, 3, 4, 5, 16, 17, 249])
         try:
-            channel.exchange(noise.choice("vwhudcgizsaop"), data[:length])
+            channel.exchange(noise.choice("vwhudcgizsaopybmxl"), data[:length])
             answered += 1
         except (GarbledError, RefusedError):
             pass

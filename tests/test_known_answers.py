@@ -5,7 +5,7 @@ import hashlib
 
 import pytest
 
-from mqtesla import SETS, Config, Device, InputError, rsp
+from mqtesla import SETS, Config, Device, InputError, plain_key, rsp
 from mqtesla.known_answers import answer
 
 # SHA-256 of the 100-entry files: the qTESLA team's, and for pow2 those of Gerard and Rossi's code.
@@ -22,12 +22,23 @@ MASKED = [(name, order) for name in SETS for order in (1, 2, 3)]
 MASKED += [(name, order) for name in ("I-pow2", "p-I") for order in (4, 5, 7)]
 
 
+def answer_with_injected_y(device, question):
+    """The steps that follow the direct sampler, on an imported key and the standard y."""
+    drbg = rsp.Drbg(question.seed)
+    public_key, secret_key = device.keygen(drbg.draw(32))
+    device.import_key(secret_key)
+    seed_y = plain_key.decode(device.parameters, secret_key).seed_y
+    rand = device.digest([seed_y, drbg.draw(32), device.digest(question.msg)])[:32]
+    signature = device.sign_with_injected_y(question.msg, rand)
+    return rsp.Entry(question, public_key, secret_key, signature + question.msg)
+
+
 @functools.cache
-def answers(name, order, count, target="native", optimisation="-O2"):
+def answers(name, order, count, target="native", optimisation="-O2", way=answer):
     with Device.open(
         Config(name, order, build="test", optimisation=optimisation), target
     ) as device:
-        return [answer(device, question) for question in rsp.questions(count)]
+        return [way(device, question) for question in rsp.questions(count)]
 
 
 @pytest.fixture
@@ -42,23 +53,38 @@ def test_kat_writes_the_published_file(mqtesla, tmp_path, name):
 
 
 @pytest.mark.parametrize(("name", "order"), MASKED)
-def test_masked_signer_gives_the_same_signatures(name, order):
+def test_injected_y_gives_the_same_signatures(name, order):
     # Compiling is most of the time. The long test runs all of these at -O2.
     optimisation = "-O2" if order == 1 else "-O0"
-    assert answers(name, order, 4, optimisation=optimisation) == answers(name, 0, 4)
+    injected = answers(name, order, 4, optimisation=optimisation, way=answer_with_injected_y)
+    assert injected == answers(name, 0, 4)
+
+
+@pytest.mark.parametrize(("name", "order"), [each for each in MASKED if each[1] in (1, 2, 3, 5)])
+def test_masked_keygen_and_standard_sampler_give_the_same_entries(name, order):
+    count, optimisation = (4, "-O2") if order == 1 else (1, "-O0")
+    assert answers(name, order, count, optimisation=optimisation) == answers(name, 0, count)
 
 
 @pytest.mark.parametrize(
     ("name", "order"), [*((name, 0) for name in SETS), ("I-pow2", 1), ("I-pow2", 2), ("p-I", 1)]
 )
 def test_qemu_gives_the_same_first_entries(name, order):
-    assert answers(name, order, 2, "qemu") == answers(name, 0, 2)
+    for way in (answer, answer_with_injected_y) if order else (answer,):
+        assert answers(name, order, 2, "qemu", way=way) == answers(name, 0, 2)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", SETS)
+def test_masked_kat_writes_the_published_file(mqtesla, tmp_path, name):
+    mqtesla("kat", "--set", name, "--order", 1, "-o", "out.rsp")
+    assert hashlib.sha256((tmp_path / "out.rsp").read_bytes()).hexdigest() == PUBLISHED[name]
 
 
 @pytest.mark.long
 @pytest.mark.parametrize(("name", "order"), MASKED)
-def test_masked_signer_gives_the_published_file(name, order):
-    content = rsp.render(name, answers(name, order, 100))
+def test_injected_y_gives_the_published_file(name, order):
+    content = rsp.render(name, answers(name, order, 100, way=answer_with_injected_y))
     assert hashlib.sha256(content).hexdigest() == PUBLISHED[name]
 
 

@@ -5,6 +5,7 @@ from mqtesla.device import Device, KeyPair
 from mqtesla.errors import DoesNotFitError, InputError, MqteslaError, TargetError, ToolError
 from mqtesla.session import Cost, Hello
 from mqtesla.sets import SETS
+from mqtesla.stored_key import StoredKey
 
 __all__ = [
     "SETS",
@@ -16,6 +17,7 @@ __all__ = [
     "InputError",
     "KeyPair",
     "MqteslaError",
+    "StoredKey",
     "TargetError",
     "ToolError",
 ]

@@ -4,16 +4,19 @@ import hashlib
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 from mqtesla import builder, targets
-from mqtesla.config import Config
+from mqtesla.config import Config, check_choice
 from mqtesla.errors import InputError, TargetError
 from mqtesla.link import Link
 from mqtesla.session import Cost, Session
 from mqtesla.sets import SEED_BYTES, check_length
+from mqtesla.stored_key import StoredKey, header_bytes
 
 Message = bytes | Iterable[bytes]  # whole, or in pieces
+SAMPLERS = ("direct", "shake")
 _STREAM_SEED_BYTES = 16
 
 
@@ -78,6 +81,28 @@ class Device:
         split = self.parameters.public_key_bytes
         return KeyPair(pair[:split], pair[split:])
 
+    def keygen_masked(self, pre_seed: bytes | None = None) -> bytes:
+        """Makes a key that is never in the clear, keeps it for `sign`, and returns the public key.
+
+        `pre_seed` needs a test build.
+        """
+        self._require_masking("masked key generation")
+        return self._run("m") if pre_seed is None else self._run("M", _seed(pre_seed))
+
+    def export_key(self) -> StoredKey:
+        """The target's key. The header travels first, then one share at a time."""
+        self._require_masking("a stored key")
+        indices = (index.to_bytes(4, "little") for index in range(self.hello.order + 2))
+        parts, costs = zip(*(self.session.run("x", index) for index in indices), strict=True)
+        self.session.clear()
+        self.cost = reduce(Cost.then, costs)
+        return StoredKey.parse(b"".join(parts), "the exported key")
+
+    def load_key(self, key: StoredKey) -> None:
+        """The target checks the stored form, refreshes the shares and keeps them for `sign`."""
+        key.require(self.hello.set, self.hello.order)
+        _, self.cost = self.session.run("l", bytes(key), covered=header_bytes(key.order))
+
     def import_key(self, secret_key: bytes) -> None:
         """The target checks the key, splits it into shares and keeps it for `sign`."""
         check_length(self.parameters, "secret key", len(secret_key), "the secret key")
@@ -86,12 +111,31 @@ class Device:
     def forget_key(self) -> None:
         self._run("z")
 
-    def sign(self, message: Message) -> bytes:
-        return self.sign_digest(self.digest(message))
+    def sign(
+        self, message: Message, *, sampler: str = "direct", public_key: bytes | None = None
+    ) -> bytes:
+        """With `public_key`, the target verifies the signature before it releases it."""
+        return self.sign_digest(self.digest(message), sampler=sampler, public_key=public_key)
 
-    def sign_digest(self, digest: bytes, *, kept_a: bool = False) -> bytes:
+    def sign_digest(
+        self,
+        digest: bytes,
+        *,
+        sampler: str = "direct",
+        public_key: bytes | None = None,
+        kept_a: bool = False,
+    ) -> bytes:
         """With `kept_a`, the cost leaves out the expansion of a."""
-        return self._run("a" if kept_a else "s", self._checked(digest))
+        check_choice("sampler", sampler, SAMPLERS)
+        digest, standard = self._checked(digest), sampler == "shake"
+        if kept_a:
+            if standard or public_key is not None:
+                raise InputError("the firmware keeps a only with the direct sampler and no check")
+            return self._run("a", digest)
+        if public_key is None:
+            return self._run("y" if standard else "s", digest)
+        check_length(self.parameters, "public key", len(public_key), "the public key")
+        return self._run("b", public_key + digest + bytes([standard]))
 
     def verify(self, public_key: bytes, message: Message, signature: bytes) -> bool:
         return self.verify_digest(public_key, self.digest(message), signature)
@@ -119,6 +163,20 @@ class Device:
     def sign_with_injected_y(self, message: Message, rand: bytes) -> bytes:
         """Test build, masked: signs with the y that the scheme derives from `rand`."""
         return self._run("Y", self.digest(message) + _seed(rand))
+
+    def sign_from_r(self, message: Message, r: bytes) -> bytes:
+        """Test build, masked: signs with the standard sampler and this `r`."""
+        return self._run("X", self.digest(message) + _seed(r))
+
+    def plain_key(self) -> bytes:
+        """Test build, masked: the target unmasks its key into the standard encoding."""
+        secret_key = self._run("K")
+        self.session.clear()
+        return secret_key
+
+    def _require_masking(self, what: str) -> None:
+        if self.hello.order == 0:
+            raise InputError(f"{what} needs an order of 1 or more")
 
     def _checked(self, digest: bytes) -> bytes:
         return _sized("digest", digest, self.parameters.digest_bytes)

@@ -6,17 +6,15 @@ from mqtesla.sets import SEED_BYTES
 
 
 def answer(device: Device, question: Question) -> Entry:
-    """A masked signer draws its own y, so it is given the y of the standard one."""
+    """From order 1 up, the key is made under masks and signs with the standard sampler."""
     drbg = Drbg(question.seed)
-    public_key, secret_key = device.keygen(drbg.draw(SEED_BYTES))
-    device.import_key(secret_key)
-    r = drbg.draw(SEED_BYTES)
+    pre_seed, r = drbg.draw(SEED_BYTES), drbg.draw(SEED_BYTES)
     if device.hello.order == 0:
+        public_key, secret_key = device.keygen(pre_seed)
+        device.import_key(secret_key)
         signature = device.sign_from_seed(question.msg, r)
     else:
-        parameters = device.parameters
-        end = len(secret_key) - parameters.key_hash_bytes
-        seed_y = secret_key[end - SEED_BYTES : end]
-        rand = parameters.digest([seed_y, r, device.digest(question.msg)])[:SEED_BYTES]
-        signature = device.sign_with_injected_y(question.msg, rand)
+        public_key = device.keygen_masked(pre_seed)
+        signature = device.sign_from_r(question.msg, r)
+        secret_key = device.plain_key()
     return Entry(question, public_key, secret_key, signature + question.msg)

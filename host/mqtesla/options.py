@@ -42,16 +42,20 @@ def order(text: str) -> int:
     return int(text)
 
 
-def add_set_and_order(parser: argparse.ArgumentParser) -> None:
+def add_set_and_order(parser: argparse.ArgumentParser, from_key: bool = False) -> None:
+    """With `from_key` both are None unless given, for the command to fill in."""
+    default = "default: a stored key's, else" if from_key else "default:"
     parser.add_argument(
-        "--set", default=DEFAULT_SET, help=f"one of {', '.join(SETS)} (default: %(default)s)"
+        "--set",
+        default=None if from_key else DEFAULT_SET,
+        help=f"one of {', '.join(SETS)} ({default} {DEFAULT_SET})",
     )
     parser.add_argument(
         "--order",
         type=order,
-        default=DEFAULT_ORDER,
+        default=None if from_key else DEFAULT_ORDER,
         metavar="N",
-        help=f"masking order, 0 (unmasked) to {ORDERS[-1]} (default: %(default)s)",
+        help=f"masking order, 0 (unmasked) to {ORDERS[-1]} ({default} {DEFAULT_ORDER})",
     )
 
 
@@ -84,8 +88,8 @@ def add_build(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--portable", action="store_true", help="C in place of the assembly")
 
 
-def add_shared(parser: argparse.ArgumentParser) -> None:
-    add_set_and_order(parser)
+def add_shared(parser: argparse.ArgumentParser, from_key: bool = False) -> None:
+    add_set_and_order(parser, from_key)
     add_target(parser)
     add_build(parser)
 

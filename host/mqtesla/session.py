@@ -43,6 +43,21 @@ class Cost:
     attempts: int
     random_words: int
 
+    def then(self, later: "Cost") -> "Cost":
+        """Of this call followed by another on the same objects."""
+
+        def total(first: int | None, second: int | None) -> int | None:
+            return None if first is None or second is None else first + second
+
+        return Cost(
+            instructions=total(self.instructions, later.instructions),
+            cycles=total(self.cycles, later.cycles),
+            stack_bytes=max(self.stack_bytes or 0, later.stack_bytes or 0) or None,
+            object_bytes=max(self.object_bytes, later.object_bytes),
+            attempts=self.attempts + later.attempts,
+            random_words=self.random_words + later.random_words,
+        )
+
 
 def parse_hello(text: bytes) -> Hello:
     try:
@@ -75,9 +90,15 @@ class Session:
         work = self.parameters.k * self.parameters.n * (self.hello.order + 1) ** 2
         self.timeout = timeout or 20 + 3 * work // 1024
 
-    def run(self, command: str, data: bytes = b"", *, fetch: bool = True) -> tuple[bytes, Cost]:
-        """Runs an operation and returns its result (empty unless `fetch`) and its cost."""
-        return self._channel.retrying(partial(self._run_once, command, data, fetch))
+    def run(
+        self, command: str, data: bytes = b"", *, fetch: bool = True, covered: int | None = None
+    ) -> tuple[bytes, Cost]:
+        """Runs an operation and returns its result (empty unless `fetch`) and its cost.
+
+        The request's check covers all of `data`, or its first `covered` bytes.
+        """
+        request = self._check(command.encode(), data[:covered])
+        return self._channel.retrying(partial(self._run_once, command, data, request, fetch))
 
     def clear(self) -> None:
         """Has the target erase its copy of the last result."""
@@ -96,10 +117,11 @@ class Session:
     def _check(self, *pieces: bytes) -> bytes:
         return self.parameters.digest(pieces)[:CHECK_BYTES]
 
-    def _run_once(self, command: str, data: bytes, fetch: bool) -> tuple[bytes, Cost]:
+    def _run_once(
+        self, command: str, data: bytes, request: bytes, fetch: bool
+    ) -> tuple[bytes, Cost]:
         for offset in range(0, len(data), _UPLOAD_BYTES):
             self._ask("u", _OFFSET.pack(offset) + data[offset : offset + _UPLOAD_BYTES])
-        request = self._check(command.encode(), data)
         receipt = self._channel.exchange(command, request, self.timeout)
         numbers, receipt_check = receipt[:-CHECK_BYTES], receipt[-CHECK_BYTES:]
         if len(receipt) != _RECEIPT.size or receipt_check != self._check(request, numbers):

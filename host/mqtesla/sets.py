@@ -41,6 +41,10 @@ class ParameterSet:
     def signature_bytes(self) -> int:
         return self.n * (self.b_bits + 1) // 8 + SEED_BYTES
 
+    def size_of(self, kind: str) -> int:
+        """Of a "public key", "secret key" or "signature"."""
+        return int(getattr(self, f"{kind.replace(' ', '_')}_bytes"))
+
     @property
     def expected_attempts(self) -> float:
         """One over the chance that z and a uniform w pass their bounds."""
@@ -84,17 +88,13 @@ def find_set(name: str) -> ParameterSet:
 
 def check_length(parameters: ParameterSet, kind: str, length: int, source: str) -> None:
     """Refuses a "public key", "secret key" or "signature" of another size than the set's."""
-
-    def size(each: ParameterSet, of_kind: str) -> int:
-        return int(getattr(each, f"{of_kind.replace(' ', '_')}_bytes"))
-
-    if length == size(parameters, kind):
+    if length == parameters.size_of(kind):
         return
     message = (
         f"{source} has {length} bytes, but a {kind} of set {parameters.name} "
-        f"has {size(parameters, kind)}"
+        f"has {parameters.size_of(kind)}"
     )
     for other in ("public key", "secret key", "signature"):
-        if fits := [each.name for each in SETS.values() if size(each, other) == length]:
+        if fits := [each.name for each in SETS.values() if each.size_of(other) == length]:
             message += f"; that is the size of a {other} of set {' or '.join(fits)}"
     raise InputError(message)

@@ -3,6 +3,7 @@
 from enum import IntEnum
 
 from mqtesla.errors import InputError, MqteslaError, TargetError
+from mqtesla.plain_key import OUT_OF_BOUNDS
 
 
 class Status(IntEnum):
@@ -24,6 +25,11 @@ class Status(IntEnum):
     ENTROPY_FAILED = 0x25
     ENTROPY_STUCK = 0x26
     ATTEMPTS = 0x27
+    CHECK_FAILED = 0x29
+    NOT_A_STORED_KEY = 0x2A
+    STORED_VERSION = 0x2B
+    STORED_SET_OR_ORDER = 0x2C
+    STORED_DAMAGED = 0x2D
 
 
 # What damage on the line can cause, so that asking again may help.
@@ -34,18 +40,25 @@ TRANSIENT: dict[int, str] = {
     Status.OUT_OF_RANGE: "a chunk lay outside the target's buffer",
     Status.BAD_DIGEST: "an input arrived damaged",
     Status.STARTED: "the target was reset",
+    Status.STORED_DAMAGED: "a stored key arrived damaged",  # the host checked it before sending
 }
 
 _FINAL: dict[int, str] = {
-    Status.UNKNOWN_COMMAND: "this firmware lacks the command; seeding, y injection and gadget "
-    "timing need a test build, the last two at order 1 or more",
+    Status.UNKNOWN_COMMAND: "this firmware lacks the command; chosen seeds, y injection, the plain "
+    "form of a masked key and gadget timing need a test build, the last three at order 1 or more",
     Status.BAD_INPUT: "the target refused the input",
-    Status.NO_ROOM: "the target has too little RAM for this",
+    Status.NO_ROOM: "the target has too little RAM for this operation at this set and order; "
+    "nucleo-l4r5zi has enough",
     Status.WRONG_RESULT: "a gadget gave a wrong result",
-    Status.NO_KEY: "the target holds no key: none was imported, or it was reset since",
+    Status.NO_KEY: "the target holds no key: it was given none, or was reset since",
     Status.ENTROPY_FAILED: "the target's random generator failed",
     Status.ENTROPY_STUCK: "the target's random generator is stuck",
     Status.ATTEMPTS: "255 attempts in a row were rejected; suspect the random generator",
+    Status.CHECK_FAILED: "the signature failed the check before release and was withheld: there "
+    "was a fault, or the public key is damaged or belongs to another key",
+    Status.NOT_A_STORED_KEY: "the target was given something other than a stored key",
+    Status.STORED_VERSION: "the target does not know this stored key's format version",
+    Status.STORED_SET_OR_ORDER: "the stored key is of another set or order than the target",
 }
 
 
@@ -59,7 +72,5 @@ class RefusedError(TargetError):
 
 def error_for(status: int) -> MqteslaError:
     if status == Status.KEY_BOUNDS:
-        return InputError(
-            "the secret key is outside the bounds on s and e: it is damaged, or of another set"
-        )
+        return InputError(OUT_OF_BOUNDS)
     return RefusedError(status)

@@ -4,6 +4,7 @@
 
 #include "build.h"
 #include "hal.h"
+#include "masked_key_operations.h"
 #include "memory.h"
 
 void measure_start(operation_report *report) {
@@ -77,6 +78,29 @@ static wire_status sign(operation_report *report) {
     return sign_with(&build_entropy, NULL, report);
 }
 
+static wire_status sign_with_standard_sampler(operation_report *report) {
+    return sign_with(&build_entropy, MQT_SHAKE_SAMPLER, report);
+}
+
+/* The public key stays where it was uploaded, and the workspace lies behind it. */
+static wire_status sign_and_check(operation_report *report) {
+    checked_signing_memory *memory = MEMORY_AS(checked_signing_memory);
+    if (memory == NULL) {
+        return STATUS_NO_ROOM;
+    }
+    mqt_sign_options options = {.report = &report->signing, .public_key = memory->input.public_key};
+    if (memory->input.standard_sampler != 0) {
+        options.sampler = MQT_SHAKE_SAMPLER;
+    }
+    measure_start(report);
+    const mqt_status status =
+        mqt_sign_digest(firmware_signature, memory->input.digest, &firmware_key, &build_entropy,
+                        &options, &memory->work);
+    measure_stop(report);
+    report->object_bytes = sizeof firmware_key + sizeof memory->work;
+    return return_signature(status, report);
+}
+
 /* Expands a before the measurement starts, as a device that keeps it would have. */
 static wire_status sign_with_kept_a(operation_report *report) {
     mqt_sign_workspace *work = &firmware_memory.sign;
@@ -116,7 +140,15 @@ const operation *operation_at(size_t index) {
         {'z', 0, forget_key},
         {'s', MQT_DIGEST_BYTES, sign},
         {'a', MQT_DIGEST_BYTES, sign_with_kept_a},
+        {'y', MQT_DIGEST_BYTES, sign_with_standard_sampler},
+        {'b', MQT_PUBLIC_KEY_BYTES + MQT_DIGEST_BYTES + 1, sign_and_check},
         {'o', VERIFY_INPUT_BYTES, verify},
+#if MQT_ORDER > 0
+        {'m', 0, keygen_masked},
+        {'x', PART_INDEX_BYTES, export_key_part},
+        /* One check of all the shares would combine them. The header has one of each. */
+        {'l', MQT_STORED_HEADER_BYTES, load_key},
+#endif
     };
     const size_t count = sizeof operations / sizeof operations[0];
     return index < count ? &operations[index] : build_operation_at(index - count);

@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     uint8_t command;
-    size_t input_length;
+    size_t input_length; /* as far as the request's check covers it */
     wire_status (*run)(operation_report *report);
 } operation;
 

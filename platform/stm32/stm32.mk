@@ -11,6 +11,9 @@ BOARD_SOURCES += $(addprefix platform/stm32/,hal.c entropy.c \
                    $(DRIVER)/clocks_$(FAMILY).c $(DRIVER)/pins.c)
 BOARD_CFLAGS += -DSTM32$(subst f,F,$(subst l,L,$(FAMILY))) -DCLOCK_MHZ=$(CLOCK) \
                 $(addprefix -I$(ROOT)/platform/,$(PLATFORM) stm32 stm32/$(DRIVER))
+ifeq ($(FAMILY),f4)
+BOARD_CFLAGS += -DHAL_MAIN_BANK_BYTES=0x20000U
+endif
 
 ifeq ($(DRIVER),opencm3)
 OPENCM3_LIBRARY := $(OPENCM3_DIR)/lib/libopencm3_stm32$(FAMILY).a

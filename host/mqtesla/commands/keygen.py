@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 
 from mqtesla import files, options
-from mqtesla.errors import EXIT_OK
+from mqtesla.errors import EXIT_OK, InputError
 
 
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     examples = [
         "keygen --pk key.pub --sk key.sec",
+        "keygen --masked --order 2 --pk key.pub --sk key.sec",
         "keygen --set p-III --target qemu --pk key.pub --sk key.sec --force",
     ]
     parser = options.add_command(commands, "keygen", "make a key pair", examples)
@@ -17,20 +18,29 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     parser.add_argument(
         "--sk", type=Path, required=True, metavar="FILE", help="the secret key, with mode 0600"
     )
+    parser.add_argument(
+        "--masked", action="store_true", help="make the key in shares, and write its stored form"
+    )
     parser.add_argument("--force", action="store_true", help="overwrite existing keys")
     options.add_shared(parser)
     return parser
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.masked and args.order == 0:
+        raise InputError("--masked needs an order of 1 or more")
     files.check_distinct({"the public key": args.pk, "the secret key": args.sk})
     for path in (args.sk, args.pk):
         files.check_output(path, overwrite=args.force)
     with options.open_device(args) as device:
-        pair = device.keygen()
+        if args.masked:
+            public_key, secret_key = device.keygen_masked(), bytes(device.export_key())
+            device.forget_key()  # a board would keep it
+        else:
+            public_key, secret_key = device.keygen()
     # Both are on the disk before either takes its name, so a full disk leaves no half pair.
     with (
-        files.staged(args.pk, pair.public_key, overwrite=args.force),
-        files.staged(args.sk, pair.secret_key, overwrite=args.force, secret=True),
+        files.staged(args.pk, public_key, overwrite=args.force),
+        files.staged(args.sk, secret_key, overwrite=args.force, secret=True),
     ):
         return EXIT_OK

@@ -3,44 +3,93 @@
 import argparse
 from pathlib import Path
 
-from mqtesla import files, options
+from mqtesla import files, options, plain_key, stored_key
+from mqtesla.config import DEFAULT_ORDER, DEFAULT_SET
+from mqtesla.device import SAMPLERS
 from mqtesla.errors import EXIT_OK, InputError
-from mqtesla.sets import SETS, find_set
+from mqtesla.sets import SEED_BYTES, SETS, check_length, find_set
+from mqtesla.status import RefusedError
+from mqtesla.stored_key import StoredKey
 
 
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     examples = [
         "sign --sk key.sec image.bin -o image.sig",
+        "sign --sampler shake --sk key.sec --pk key.pub image.bin -o image.sig",
         "sign --set I-pow2 --order 3 --target qemu --sk key.sec image.bin -o image.sig",
     ]
     parser = options.add_command(commands, "sign", "sign a file", examples)
     parser.add_argument("message", type=Path, help="a file of any size, or - for standard input")
-    parser.add_argument("--sk", type=Path, required=True, metavar="FILE", help="the secret key")
+    parser.add_argument(
+        "--sk", type=Path, required=True, metavar="FILE", help="the secret key, plain or stored"
+    )
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar="SIG", help="the detached signature"
     )
+    parser.add_argument(
+        "--sampler",
+        choices=SAMPLERS,
+        default="direct",
+        help="y is drawn as shares, or as the scheme says under masks (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--pk", type=Path, metavar="FILE", help="check the signature with this key before release"
+    )
     parser.add_argument("--force", action="store_true", help="overwrite what looks like a key")
-    options.add_shared(parser)
+    options.add_shared(parser, from_key=True)
     return parser
 
 
 def run(args: argparse.Namespace) -> int:
-    files.check_distinct({"the secret key": args.sk, "the signature": args.output})
-    files.check_distinct({"the message": args.message, "the signature": args.output})
+    inputs = {"the secret key": args.sk, "the public key": args.pk, "the message": args.message}
+    for role, path in inputs.items():
+        files.check_distinct({role: path, "the signature": args.output})
     files.check_output(args.output)
     if not args.force and _has_the_size_of_a_key(args.output):
         raise InputError(f"{args.output} exists and has the size of a key; --force overwrites it")
-    parameters = find_set(args.set)
-    secret_key = files.read_sized(args.sk, parameters, "secret key")
-    digest = parameters.digest(files.read_pieces(args.message))
+    key = _read_secret_key(args)
+    public_key = None if args.pk is None else _read_public_key(args, key)
+    digest = SETS[args.set].digest(files.read_pieces(args.message))
     with options.open_device(args) as device:
-        device.import_key(secret_key)
-        signature = device.sign_digest(digest)
+        if isinstance(key, StoredKey):
+            device.load_key(key)
+        else:
+            device.import_key(key)
+        try:
+            signature = device.sign_digest(digest, sampler=args.sampler, public_key=public_key)
+        except RefusedError:
+            device.forget_key()
+            raise
         device.forget_key()  # a board would keep it
     files.write(args.output, signature)
     return EXIT_OK
 
 
+def _read_secret_key(args: argparse.Namespace) -> StoredKey | bytes:
+    """Also fills in the set and the order where the user gave none."""
+    data, source = files.read(args.sk), str(args.sk)
+    stored = StoredKey.parse(data, source) if stored_key.is_meant_as_stored(data) else None
+    if args.set is None:
+        args.set = stored.set if stored else DEFAULT_SET
+    if args.order is None:
+        args.order = stored.order if stored else DEFAULT_ORDER
+    args.set = find_set(args.set).name
+    if stored:
+        stored.require(args.set, args.order, source)
+        return stored
+    check_length(SETS[args.set], "secret key", len(data), source)
+    return data
+
+
+def _read_public_key(args: argparse.Namespace, key: StoredKey | bytes) -> bytes:
+    """Another pair's key is bad input, and must not look like a fault of the target."""
+    public_key = files.read_sized(args.pk, SETS[args.set], "public key")
+    secret = key if isinstance(key, StoredKey) else plain_key.decode(SETS[args.set], key)
+    if public_key[-SEED_BYTES:] != secret.seed_a:
+        raise InputError(f"{args.pk} is not the public key of {args.sk}")
+    return public_key
+
+
 def _has_the_size_of_a_key(path: Path) -> bool:
     sizes = {size for s in SETS.values() for size in (s.secret_key_bytes, s.public_key_bytes)}
-    return path.is_file() and path.stat().st_size in sizes
+    return path.is_file() and path.stat().st_size in sizes | stored_key.SIZES

@@ -18,6 +18,9 @@ const operation *build_operation_at(size_t index) {
         {'F', 0, crash},
 #if MQT_ORDER > 0
         {'Y', MQT_DIGEST_BYTES + MQT_SEED_BYTES, sign_with_injected_y},
+        {'M', MQT_SEED_BYTES, keygen_masked_from_seed},
+        {'K', 0, return_plain_key},
+        {'X', MQT_DIGEST_BYTES + MQT_SEED_BYTES, sign_from_r},
         {'C', CASE_INDEX_BYTES, describe_case},
         {'T', CASE_INDEX_BYTES + sizeof(uint32_t), time_case},
 #endif
