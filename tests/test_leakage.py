@@ -89,7 +89,7 @@ def test_the_campaign_resumes(tmp_path, monkeypatch):
         return assess(image, case, settings, label)
 
     monkeypatch.setattr(campaign, "SETS", ["p-I"])
-    monkeypatch.setattr(campaign, "ORDERS", [1])
+    monkeypatch.setattr(campaign, "STAGES", [(1, "gadgets"), (1, "bivariate")])
     monkeypatch.setattr(campaign, "GADGET_TRACES", 2000)
     monkeypatch.setattr(session, "in_scope", lambda i, _: session.named(i, ["ShortAnd"]))
     monkeypatch.setattr(session, "assess", interrupted_once)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -18,16 +17,19 @@ from mqtesla.leakage.results import Result, to_json
 from mqtesla.leakage.settings import Settings
 
 SETS = ("I-pow2", "p-I")
-ORDERS = (1, 2, 3)
+STAGES = (  # an order and a scope, with the slowest last
+    (1, "gadgets"),
+    (1, "sign"),
+    (1, "bivariate"),
+    (2, "gadgets"),
+    (2, "bivariate"),
+    (3, "gadgets"),
+    (2, "sign"),
+    (3, "sign"),
+)
 GADGET_TRACES = 100_000
 LONG_TRACES = 2_000  # for an attempt, and above order 1 for a gadget of over LONG_INSTRUCTIONS
 LONG_INSTRUCTIONS = 100_000
-
-
-def _scopes(order: int) -> Iterator[str]:
-    yield from ("gadgets", "sign")
-    if order <= 2:
-        yield "bivariate"
 
 
 def _traces(image: Image, case: Case, order: int, settings: Settings) -> int:
@@ -82,16 +84,14 @@ def _run_scope(config: Config, image: Image, scope: str, base: Settings, folder:
 
 
 def run(template: Config, settings: Settings, folder: Path) -> int:
-    """Builds as `template` says, for each of SETS and ORDERS. Returns the exit code."""
+    """Builds as `template` says, for each of SETS and STAGES. Returns the exit code."""
     (folder / "saved").mkdir(parents=True, exist_ok=True)
     codes = set()
-    for order in ORDERS:
+    for order, scope in STAGES:
         for name in SETS:
             config = replace(template, set=name, order=order)
-            image = images.build(config)
-            for scope in _scopes(order):
-                codes.add(_run_scope(config, image, scope, settings, folder))
-                print(flush=True)
+            codes.add(_run_scope(config, images.build(config), scope, settings, folder))
+            print(flush=True)
     code = EXIT_NEGATIVE if EXIT_NEGATIVE in codes else max(codes)
     verdict = {EXIT_OK: "passed", EXIT_NEGATIVE: "found a leak"}.get(code, "has a failed control")
     print(f"The campaign {verdict}. Results and t-curves are in {folder}")
