@@ -22,6 +22,7 @@ from mqtesla.leakage.engine.constants import LANES, C
 from mqtesla.leakage.engine.inputs import draw_inputs
 from mqtesla.leakage.engine.reference import Reference
 from mqtesla.leakage.engine.tracers import LockstepTracer, UnicornTracer
+from mqtesla.leakage.fingerprint import fingerprint
 from mqtesla.leakage.settings import Settings
 
 ABS_START = "void mqt_sec_abs(mqt_planes x, unsigned planes, mqt_gadgets *gadgets) {\n"
@@ -32,7 +33,7 @@ EDITS = [
     ("src/gadgets/boolean.c", ABS_START, ABS_START + RECOMBINATION),
     ("src/gadgets/sharewise.c", COPY_END + "    mqt_end_share();\n", COPY_END),
     ("src/gadgets/boolean.c", AND_CALL + "masks", AND_CALL + "mqt_planes_share(y, 1)"),
-    ("platform/cases/catalogue.c", "    NULL,\n", "    &tracer_cases,\n    NULL,\n"),
+    ("platform/cases/catalogue.c", "&gadget_cases,", "&gadget_cases, &tracer_cases,"),
     ("platform/cases/catalogue.c", "\nstatic", "\nextern const case_group tracer_cases;\nstatic"),
 ]
 
@@ -94,6 +95,14 @@ def test_a_reused_mask_is_caught_in_its_kernel(image):
 
 def test_what_no_fault_touches_still_passes(image):
     assert result_of(image, "SecAdd").verdict == "pass"
+
+
+def test_a_fingerprint_changes_with_the_code_that_runs_and_with_no_other(image):
+    sound = images.build(Config("I-pow2", 1, images.BOARD))
+    assert sound.elf["mqt_kernel_add2"].address != image.elf["mqt_kernel_add2"].address
+    for name, is_touched in {"ShortAdd": False, "ShortAnd": True, "Copy": True}.items():
+        before, after = (fingerprint(i, *session.named(i, [name])) for i in (sound, image))
+        assert (before != after) == is_touched
 
 
 @pytest.mark.parametrize(
@@ -204,7 +213,7 @@ def test_the_tracer_misses_nothing_that_plain_hooks_see(image, name):
     inputs = draw_inputs("random", 1, seed=3)
     reference = Reference(image)
     reference.prepare(case, inputs[0])
-    trace = reference.trace(case)
+    trace = reference.trace(case, expected_samples=100)  # too few: it must start again
     ours = Counter(
         zip(
             *(part.tolist() for part in (trace.sites["pc"], trace.sites["kind"], trace.samples)),

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from mqtesla.config import Config
 from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, EXIT_OK
 from mqtesla.leakage import image as images
 from mqtesla.leakage import report, session
-from mqtesla.leakage.acquisition import Acquisition
+from mqtesla.leakage.fingerprint import Fingerprint, fingerprint
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import Result, to_json
 from mqtesla.leakage.settings import Settings
@@ -32,40 +31,36 @@ LONG_TRACES = 2_000  # for an attempt, and above order 1 for a gadget of over LO
 LONG_INSTRUCTIONS = 100_000
 
 
-def _traces(image: Image, case: Case, order: int, settings: Settings) -> int:
-    if case.is_attempt:
-        return LONG_TRACES
-    with closing(Acquisition(image, case, settings, int)) as acquisition:
-        is_long = order > 1 and acquisition.first.instructions > LONG_INSTRUCTIONS
-    return LONG_TRACES if is_long else GADGET_TRACES
-
-
-def _key(image: Image, case: Case, settings: Settings) -> str:
-    digest = hashlib.sha256(repr((image.digest, case.name, replace(settings, jobs=0))).encode())
+def _key(code: Fingerprint, case: Case, settings: Settings) -> str:
+    digest = hashlib.sha256(repr((code, case.name, replace(settings, jobs=0))).encode())
     for source in sorted(Path(__file__).parent.rglob("*")):
         if source.suffix in (".py", ".c", ".h"):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:24]
 
 
-def saved_or_new(image: Image, case: Case, settings: Settings, folder: Path, label: str) -> Result:
-    path = folder / f"{_key(image, case, settings)}.json"
+def _saved_pass(path: Path) -> Result | None:
+    """Anything else is tested again, so that a leak is reported with today's line numbers."""
     try:
-        return Result.from_json(json.loads(path.read_bytes())["results"][0])
+        result = Result.from_json(json.loads(path.read_bytes())["results"][0])
     except (FileNotFoundError, ValueError, LookupError, TypeError):
-        result = session.assess(image, case, settings, label)
-    files.write(path, to_json({}, [result]))
-    return result
+        return None
+    return result if result.verdict == "pass" else None
 
 
 def _run_scope(config: Config, image: Image, scope: str, base: Settings, folder: Path) -> int:
     title = f"{config.set}, order {config.order}, {scope}"
     results = []
     for case in session.in_scope(image, scope):
-        traces = _traces(image, case, config.order, base)
+        code = fingerprint(image, case)
+        is_long = case.is_attempt or (config.order > 1 and code.instructions > LONG_INSTRUCTIONS)
+        traces = LONG_TRACES if is_long else GADGET_TRACES
         settings = replace(base, traces=traces, bivariate=scope == "bivariate")
-        label = f"{title}: {case.name}"
-        results.append(saved_or_new(image, case, settings, folder / "saved", label))
+        path = folder / "saved" / f"{_key(code, case, settings)}.json"
+        if (result := _saved_pass(path)) is None:
+            result = session.assess(image, case, settings, f"{title}: {case.name}")
+            files.write(path, to_json({}, [result]))
+        results.append(result)
     stem = f"{config.set}-order{config.order}-{scope}"
     files.write(folder / f"{stem}.json", to_json(session.describe(config, image, base), results))
     files.write(folder / f"{stem}.png", report.draw(title, results))

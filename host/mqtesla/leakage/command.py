@@ -53,5 +53,10 @@ def run(args: argparse.Namespace) -> int:
         results.append(session.assess(image, case, settings, f"{number}/{len(cases)} {case.name}"))
         if args.export and results[-1].models:
             trace_files.export(image, case, settings, args.export)
-    words = [config.set, f"order {config.order}", scope, *([args.control] if args.control else [])]
+    words = [
+        config.set,
+        f"order {config.order}",
+        "cases" if args.case else scope,
+        *([args.control] if args.control else []),
+    ]
     return _finish(args, words, session.describe(config, image, settings), results)

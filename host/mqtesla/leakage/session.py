@@ -6,7 +6,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from mqtesla import builder
+from mqtesla import builder, provenance
 from mqtesla.config import Config
 from mqtesla.errors import InputError
 from mqtesla.leakage import assessment
@@ -54,5 +54,6 @@ def describe(config: Config, image: Image, settings: Settings) -> dict[str, Any]
         "seed": settings.seed,
         "tracer": settings.tracer,
         "false_alarm_rate": FALSE_ALARM_RATE,
+        **provenance.stamp(),
         "mqtesla": version("masked-qtesla"),
     }

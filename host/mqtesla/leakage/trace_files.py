@@ -4,6 +4,7 @@ import re
 import shutil
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -61,7 +62,7 @@ def _load(path: Path, name: str) -> NDArray[Any]:
         raise InputError(f"cannot read the {name} from {path}: {error.strerror}") from error
     except KeyError as error:
         raise InputError(f"{path} has no array called {name}") from error
-    except (ValueError, EOFError, zipfile.BadZipFile) as error:
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{path} is not a whole .npy or .npz file of numbers") from error
 
 

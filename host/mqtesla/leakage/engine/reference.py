@@ -93,8 +93,9 @@ class Reference:
     def check(self, case: Case) -> bool:
         return bool(self.call(self.image.elf["traced_check"].address, case.address))
 
-    def trace(self, case: Case, expected_samples: int = MOST_SAMPLES) -> Trace:
+    def trace(self, case: Case, expected_samples: int = 1 << 24) -> Trace:
         """Only the pages that are written take memory, so a generous expectation is free."""
+        prepared = self.ram.copy()
         samples = np.empty(expected_samples, np.uint8)
         sites = np.empty(expected_samples, bindings.SITE)
         plan = bindings.make_plan(self.image, case)
@@ -110,4 +111,7 @@ class Reference:
         bindings.raise_for(status, out.pc, self.image, case)
         if out.count > MOST_SAMPLES:
             raise ToolError(f"{case.name} has {out.count:,} samples; the limit is {MOST_SAMPLES:,}")
+        if out.count > expected_samples:
+            self.ram[:] = prepared
+            return self.trace(case, out.count)
         return Trace(samples[: out.count], sites[: out.count], out.instructions, out.path)
