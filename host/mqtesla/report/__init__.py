@@ -1,0 +1,1 @@
+"""Turns saved results into one page, with its tables and plots also as files."""

@@ -1,0 +1,58 @@
+"""The look of every plot, and its SVG. The same data gives the same bytes."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from matplotlib import style
+from matplotlib.figure import Figure
+
+BLUE, ORANGE, GREY, RED, INK = "#0b62b4", "#d55e00", "#6b7280", "#c01c28", "#1f2937"
+OUR_COLOURS = (BLUE, "#009e73", "#7b3fa0", "#56a4d9", "#8a6d00", "#cc79a7")
+WIDE_INCHES = 10.0
+
+_STYLE = {
+    "svg.fonttype": "none",  # text stays text
+    "svg.hashsalt": "mqtesla",
+    "text.parse_math": False,
+    "text.color": INK,
+    "font.size": 10,
+    "font.family": "DejaVu Sans",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#9ca3af",
+    "axes.labelcolor": INK,
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "grid.color": "#e8eaee",
+    "xtick.color": "#9ca3af",
+    "ytick.color": "#9ca3af",
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+}
+# Laid out in the font that matplotlib ships, whatever is installed. The viewer's are narrower.
+_LAYOUT_FONT = "'DejaVu Sans'"
+_VIEWER_FONTS = "Helvetica, Arial, sans-serif"
+
+
+@contextmanager
+def canvas(width: float, height: float) -> Iterator[Figure]:
+    """Draw, and call `to_svg`, inside this context. It sets the user's matplotlibrc aside."""
+    with style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield Figure(figsize=(width, height))
+
+
+def to_svg(figure: Figure) -> str:
+    text = io.StringIO()
+    figure.savefig(
+        text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    )
+    svg = text.getvalue()
+    return svg[svg.index("<svg") :].replace(_LAYOUT_FONT, _VIEWER_FONTS)
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 3]}..."
