@@ -5,10 +5,11 @@ Signatures verify even with a badly biased y, so round trips cannot show this.
 
 from collections import defaultdict
 
-import c_program
 import numpy as np
 import pytest
 from scipy import stats
+
+import c_program
 
 EXPECTED_ATTEMPTS = {"I-pow2": 6.947, "I": 6.926, "III-pow2": 4.233, "p-I": 8.847}
 FALSE_ALARM = 1e-6

@@ -1,7 +1,8 @@
 """The gadgets against plain arithmetic, and their assembly against their C."""
 
-import c_program
 import pytest
+
+import c_program
 
 
 @pytest.mark.parametrize("order", range(1, 8))

@@ -1,7 +1,8 @@
 """The steps of a masked attempt, and the signer around them."""
 
-import c_program
 import pytest
+
+import c_program
 
 
 @pytest.mark.parametrize(
