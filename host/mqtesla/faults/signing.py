@@ -1,0 +1,158 @@
+"""One signing on the virtual board, run again and again with one instruction skipped."""
+
+import struct
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum
+
+from mqtesla.builder import Firmware
+from mqtesla.device import Device
+from mqtesla.errors import ToolError
+from mqtesla.sim.boards import BOARDS, FLASH_BASE
+from mqtesla.sim.bus import Violation
+from mqtesla.sim.elf import Elf
+from mqtesla.sim.link import SLICE_INSTRUCTIONS, MachineLink
+from mqtesla.sim.machine import FOREVER, Machine, Stop
+
+_NOISE_SEED = b"faults"
+_PUBLIC_KEY_OPTION = 8  # its offset in mqt_sign_options
+_PATIENCE = 15  # a run may take this many times as long as the undisturbed one
+_NEAR = 10_000  # instructions; longer than any block of straight-line code
+
+
+class Outcome(Enum):
+    GOOD = "a good signature"
+    ERROR = "an error"
+    STOPPED = "a fault or no end"
+    INVALID = "an invalid signature"
+    REJECTED = "a rejected z"
+
+
+UNSAFE = (Outcome.INVALID, Outcome.REJECTED)
+
+
+@dataclass(frozen=True)
+class Call:
+    """Instructions are numbered from the start of the signing."""
+
+    first: int
+    end: int
+    result: int
+
+
+class _ReachedError(Exception):
+    """Leaves the host's wait for a reply, with the board stopped."""
+
+
+class _StoppingLink(MachineLink):
+    address: int | None = None
+
+    def advance(self) -> Stop:
+        stop = self.machine.run(SLICE_INSTRUCTIONS, self.address)
+        if stop is Stop.BREAKPOINT:
+            raise _ReachedError
+        return stop
+
+
+class Signing:
+    """The release firmware, held at the start of mqt_sign_digest. Equal arguments, equal runs."""
+
+    def __init__(self, firmware: Firmware, *, checked: bool) -> None:
+        self.elf = Elf(firmware.elf)
+        board, image = BOARDS[firmware.config.board], firmware.bin.read_bytes()
+        keys = Device(MachineLink(Machine(board, image, seed=_NOISE_SEED))).keygen()
+        self._public_key = FLASH_BASE + len(image)
+        self._machine = machine = Machine(board, image + keys.public_key, seed=_NOISE_SEED)
+        link = _StoppingLink(machine)
+        device = Device(link)
+        device.import_key(keys.secret_key)
+        link.address = self.elf["mqt_sign_digest"].address
+        with suppress(_ReachedError):
+            device.sign(b"")
+
+        self._signature, self._digest = machine.register("R0"), machine.register("R1")
+        self._blank = bytes(device.parameters.signature_bytes)
+        self._return = machine.register("LR") & ~1
+        options, self._workspace = struct.unpack(
+            "<II", machine.read_memory(machine.register("SP"), 8)
+        )
+        public_key = struct.pack("<I", self._public_key if checked else 0)
+        machine.write_memory(options + _PUBLIC_KEY_OPTION, public_key)
+        machine.write_memory(self._signature, self._blank)
+        self._start = machine.snapshot()
+        self._origin = machine.instructions
+        self.choose_message(0)
+
+    def choose_message(self, number: int) -> None:
+        """Sets the digest, and runs the signing undisturbed to learn its `length`."""
+        machine = self._machine
+        machine.restore(self._start)
+        machine.write_memory(self._digest, struct.pack("<I", number))
+        self._start = self._near = machine.snapshot()
+        self._near_number = 0
+        self._judged: dict[bytes, Outcome] = {}
+        machine.run(FOREVER // 2, self._return)
+        self.length = machine.instructions - self._origin
+        if self._judge(returned=True) is not Outcome.GOOD:
+            raise ToolError("the undisturbed signing gave no good signature")
+
+    def calls_of(self, function: str) -> list[Call]:
+        machine, calls = self._machine, []
+        machine.restore(self._start)
+        address = self.elf[function].address
+        while machine.run(self._origin + self.length - machine.instructions, address) is (
+            Stop.BREAKPOINT
+        ):
+            first = machine.instructions - self._origin
+            machine.run(self.length, machine.register("LR") & ~1)
+            calls.append(Call(first, machine.instructions - self._origin, machine.register("R0")))
+        return calls
+
+    def run_skipping(self, number: int) -> tuple[Outcome, int]:
+        """Also returns the skipped address. Ascending numbers are the fastest."""
+        machine = self._machine
+        if number < self._near_number:
+            self._near, self._near_number = self._start, 0
+        machine.restore(self._near)
+        if number - self._near_number > 2 * _NEAR:
+            machine.run(number - self._near_number - _NEAR)
+            self._near, self._near_number = machine.snapshot(), machine.instructions - self._origin
+        address = 0
+        try:
+            address = machine.skip_instruction(self._origin + number) or 0
+            returned = machine.register("PC") == self._return or (
+                machine.run(_PATIENCE * self.length, self._return) is Stop.BREAKPOINT
+            )
+        except Violation:
+            returned = False
+        return self._judge(returned=returned), address
+
+    def _judge(self, *, returned: bool) -> Outcome:
+        """A rejected z in the caller's buffer counts whatever the call says."""
+        succeeded = returned and self._machine.register("R0") == 0
+        output = self._machine.read_memory(self._signature, len(self._blank))
+        if output not in self._judged:
+            self._judged[output] = self._classify(output)
+        if succeeded or self._judged[output] is Outcome.REJECTED:
+            return self._judged[output]
+        return Outcome.ERROR if returned else Outcome.STOPPED
+
+    def _classify(self, output: bytes) -> Outcome:
+        """By the library's verifiers, on a board that no fault has touched."""
+        digest, key, work = self._digest, self._public_key, self._workspace
+        if self._passes("mqt_verify_as_signer", output, digest, key, work):
+            return Outcome.GOOD
+        if self._passes("mqt_verify_digest", output, len(output), digest, key):
+            return Outcome.REJECTED
+        return Outcome.INVALID
+
+    def _passes(self, verifier: str, output: bytes, *arguments: int) -> bool:
+        machine = self._machine
+        machine.restore(self._start)
+        machine.write_memory(self._signature, output)
+        for index, value in enumerate((self._signature, *arguments)):
+            machine.set_register(f"R{index}", value)
+        machine.write_memory(machine.register("SP"), struct.pack("<I", self._workspace))
+        machine.set_register("PC", self.elf[verifier].address | 1)
+        machine.run(FOREVER // 2, self._return)
+        return machine.register("R0") == 0
