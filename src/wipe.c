@@ -12,7 +12,10 @@ void mqt_wipe(void *memory, size_t length) {
 
 /* Inlining would put the array in the caller's frame, and AddressSanitizer off the stack. */
 __attribute__((noinline, no_sanitize_address)) void mqt_wipe_stack(void) {
-    uint64_t below[MQT_WIPED_STACK_BYTES / sizeof(uint64_t)];
-    mqt_wipe(below, sizeof below);
+    uintptr_t below[MQT_WIPED_STACK_BYTES / sizeof(uintptr_t)];
+    /* A call of memset would save registers below the array, where nothing wipes them. */
+    for (size_t i = 0; i < sizeof below / sizeof below[0]; i++) {
+        ((volatile uintptr_t *)below)[i] = 0;
+    }
 }
 #endif
