@@ -31,6 +31,10 @@ TARGET_CC ?= $(CROSS)gcc
 TARGET_AR ?= $(CROSS)ar
 ARCH_FLAGS := -mcpu=cortex-m4 -mthumb -mfloat-abi=$(FLOAT_ABI) \
               $(if $(filter hard,$(FLOAT_ABI)),-mfpu=fpv4-sp-d16)
+# clang brings no C library for ARM, so it takes gcc's, and the size of enums that goes with it.
+NEWLIB = $(dir $(shell echo | $(CROSS)gcc -M -include string.h -xc - | grep -om1 '[^ ]*/string.h'))
+CLANG_ARM_FLAGS = --target=arm-none-eabi -fshort-enums -isystem $(NEWLIB)
+COMPILER_FLAGS := $(if $(findstring clang,$(TARGET_CC)),$(CLANG_ARM_FLAGS))
 endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wvla -Wundef -Wstrict-prototypes \
@@ -41,7 +45,7 @@ CONFIG_FLAGS := -DMQT_SET=MQT_SET_$(shell echo $(SET) | tr a-z- A-Z_) -DMQT_ORDE
 SANITIZE_FLAGS := $(if $(filter 1,$(SANITIZE)),-fsanitize=address -fsanitize=undefined \
                     -fno-sanitize-recover=all)
 TARGET_CFLAGS := -std=c11 $(OPT) -g -ffunction-sections -fdata-sections $(ARCH_FLAGS) $(WARNINGS) \
-                 $(CONFIG_FLAGS) $(SANITIZE_FLAGS) $(EXTRA_CFLAGS)
+                 $(COMPILER_FLAGS) $(CONFIG_FLAGS) $(SANITIZE_FLAGS) $(EXTRA_CFLAGS)
 
 LIBRARY_DIRS := src src/unmasked $(if $(filter-out 0,$(ORDER)),src/gadgets src/masked)
 LIBRARY_PATTERNS := *.c $(if $(filter cortex-m4,$(ARCH)),*.S)

@@ -7,8 +7,7 @@ include $(dir $(lastword $(MAKEFILE_LIST)))firmware.mk
 FILES ?= $(filter %.c,$(BOARD_SOURCES))
 TIDY_FLAGS := $(FIRMWARE_CFLAGS) $(TIDY_INCLUDES)
 ifeq ($(ARCH),cortex-m4)
-NEWLIB := $(dir $(shell echo | $(TARGET_CC) -M -include string.h -xc - | grep -om1 '[^ ]*/string.h'))
-TIDY_FLAGS += --target=arm-none-eabi -isystem $(NEWLIB)
+TIDY_FLAGS += $(CLANG_ARM_FLAGS)
 endif
 STAMPS := $(FILES:%=$(FIRMWARE_OUT)/tidy/%.passed)
 
