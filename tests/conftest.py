@@ -7,6 +7,9 @@ import pytest
 
 from mqtesla import Config, Device
 
+# These need clang, CMake or Java. mk/adopt.mk installs those and runs them.
+collect_ignore = ["external"]
+
 
 @pytest.fixture
 def mqtesla(tmp_path):

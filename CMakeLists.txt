@@ -1,0 +1,56 @@
+# The library, for add_subdirectory. docs/api.md describes the options.
+cmake_minimum_required(VERSION 3.20)
+project(mqtesla LANGUAGES C)
+
+# A cache entry with fixed choices. A variable that the parent has set takes precedence.
+function(mqt_choice name default help)
+    if(NOT DEFINED ${name})
+        set(${name} ${default} CACHE STRING "${help}")
+        set_property(CACHE ${name} PROPERTY STRINGS ${ARGN})
+    endif()
+    if(NOT "${${name}}" IN_LIST ARGN)
+        list(JOIN ARGN " " choices)
+        message(FATAL_ERROR "${name}=${${name}} is not one of: ${choices}")
+    endif()
+endfunction()
+
+mqt_choice(MQT_SET p-I "The parameter set" I-pow2 III-pow2 I III III-size p-I p-III)
+mqt_choice(MQT_ORDER 1 "The masking order; 0 is unmasked" 0 1 2 3 4 5 6 7)
+mqt_choice(MQT_MASKS chacha "The source of masks" chacha hardware)
+mqt_choice(MQT_OPT -O2 "The library's optimisation, in every build type" -Os -O2 -O3)
+option(MQT_PORTABLE "C in place of the Cortex-M4 assembly" OFF)
+
+set(sources "")
+set(folders src src/unmasked)
+if(MQT_ORDER GREATER 0)
+    list(APPEND folders src/gadgets src/masked)
+endif()
+foreach(folder IN LISTS folders)
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.S)
+    list(APPEND sources ${found})
+endforeach()
+
+# The assembly goes through the C compiler, so that it always sees the same core and float ABI as
+# its C twins. For other cores it is empty.
+set(assembly ${sources})
+list(FILTER assembly INCLUDE REGEX "\\.S$")
+set_source_files_properties(${assembly} PROPERTIES LANGUAGE C COMPILE_OPTIONS -xassembler-with-cpp)
+
+# Users see the public headers alone: names such as entropy.h would clash with their own.
+foreach(header IN ITEMS mqtesla.h mqtesla_params.h)
+    configure_file(src/${header} include/${header} COPYONLY)
+endforeach()
+
+string(TOUPPER "MQT_SET_${MQT_SET}" set_macro)
+string(REPLACE "-" "_" set_macro ${set_macro})
+
+add_library(mqtesla STATIC ${sources})
+add_library(mqtesla::mqtesla ALIAS mqtesla)
+set_target_properties(mqtesla PROPERTIES C_STANDARD 11 C_EXTENSIONS OFF UNITY_BUILD OFF)
+target_include_directories(mqtesla PRIVATE src INTERFACE ${PROJECT_BINARY_DIR}/include)
+target_compile_definitions(mqtesla
+    PUBLIC MQT_SET=${set_macro} MQT_ORDER=${MQT_ORDER}
+    PRIVATE $<$<STREQUAL:${MQT_MASKS},hardware>:MQT_MASKS_FROM_SOURCE>
+            $<$<BOOL:${MQT_PORTABLE}>:MQT_PORTABLE>)
+# The masking is tested at these levels only, and with each file compiled on its own.
+target_compile_options(mqtesla PRIVATE ${MQT_OPT} -fno-lto -ffunction-sections -fdata-sections)

@@ -1,0 +1,63 @@
+/*
+ * The check of a bootloader: it hashes an image from flash in pieces and verifies its signature.
+ * No part of the signer is linked, and no entropy is needed.
+ *
+ *   0x08000000  this program
+ *   0x08010000  the public key, in a sector that a product would protect from writes
+ *   0x08020000  the slot: the image's length (32 bits, little-endian), the signature, the image
+ */
+#include <string.h>
+
+#include "../console.h"
+#include "hal.h"
+#include "mqtesla.h"
+
+#define PUBLIC_KEY ((const uint8_t *)0x08010000)
+#define SLOT ((const uint8_t *)0x08020000)
+
+enum {
+    SLOT_BYTES = 896 * 1024,
+    SIGNATURE_OFFSET = sizeof(uint32_t),
+    IMAGE_OFFSET = SIGNATURE_OFFSET + MQT_SIGNATURE_BYTES,
+    PIECE_BYTES = 256
+};
+
+/* For external flash, put its driver here. */
+static void read_slot(void *out, size_t offset, size_t length) {
+    memcpy(out, SLOT + offset, length);
+}
+
+static void digest_image(uint8_t digest[MQT_DIGEST_BYTES], size_t length) {
+    mqt_digest_state state;
+    mqt_digest_init(&state);
+    for (size_t done = 0; done < length; done += PIECE_BYTES) {
+        uint8_t piece[PIECE_BYTES];
+        const size_t size = length - done < PIECE_BYTES ? length - done : PIECE_BYTES;
+        read_slot(piece, IMAGE_OFFSET + done, size);
+        mqt_digest_update(&state, piece, size);
+    }
+    mqt_digest_final(digest, &state);
+}
+
+int main(void) {
+    static uint8_t signature[MQT_SIGNATURE_BYTES];
+    static mqt_verify_workspace work;
+    const hal_info *board = hal_start();
+    if (board->problem != NULL) {
+        console_halt(board->problem);
+    }
+
+    /* Nothing in the slot is trusted yet, and erased flash reads as all ones. */
+    uint32_t length;
+    read_slot(&length, 0, sizeof length);
+    if (length > SLOT_BYTES - IMAGE_OFFSET) {
+        console_halt("refused: no image, or one too long for the slot");
+    }
+    uint8_t digest[MQT_DIGEST_BYTES];
+    digest_image(digest, length);
+    read_slot(signature, SIGNATURE_OFFSET, sizeof signature);
+    if (mqt_verify_digest(signature, sizeof signature, digest, PUBLIC_KEY, &work) != MQT_OK) {
+        console_halt("refused: invalid signature");
+    }
+    console_halt("accepted"); /* a product would check the image's version here, then start it */
+}

@@ -1,0 +1,81 @@
+"""The library as a scheme of pqm4: two flat folders that need no compiler flag."""
+
+import re
+import shutil
+import tempfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+from mqtesla import paths
+from mqtesla.config import Config
+from mqtesla.errors import InputError
+
+CONFIG_HEADER = "mqtesla_config.h"
+_FOLDER_IN_INCLUDE = re.compile(r'^(#\s*include ")\w+/', re.MULTILINE)
+
+
+def scheme_name(config: Config) -> str:
+    masks = "-hardware" if config.order and config.masks == "hardware" else ""
+    return f"qtesla-{config.set}-order{config.order}{masks}"
+
+
+def export(config: Config, checkout: Path, *, overwrite: bool = False) -> Path:
+    """Writes crypto_sign/<scheme> whole or not at all, and returns it."""
+    if not checkout.is_dir():
+        raise InputError(f"cannot export to {checkout}: there is no such folder")
+    scheme = checkout / "crypto_sign" / scheme_name(config)
+    if scheme.exists() and not overwrite:
+        raise InputError(f"{scheme} exists; --force replaces it and all that it holds")
+    try:
+        scheme.parent.mkdir(exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".mqtesla-", dir=checkout) as temporary:
+            staged = Path(temporary, "new")
+            _write_implementation(staged / "m4f", config, portable=False)
+            # pqm4 compares with `ref` on one stream of randombytes, so it has the same order.
+            _write_implementation(staged / "ref", config, portable=True)
+            if scheme.exists():
+                scheme.rename(Path(temporary, "old"))
+            shutil.move(staged, scheme)
+    except OSError as error:
+        raise InputError(f"cannot write {scheme}: {error.strerror}") from error
+    return scheme
+
+
+def _write_implementation(folder: Path, config: Config, *, portable: bool) -> None:
+    folder.mkdir(parents=True)
+    for source in _sources(config.order, portable=portable):
+        text = _FOLDER_IN_INCLUDE.sub(r"\1", source.read_text(encoding="utf-8"))
+        # pqm4 compiles every .c and .S file, and its own programs include only api.h.
+        if source.suffix != ".h" or source.name == "api.h":
+            text = f'#include "{CONFIG_HEADER}"\n\n{text}'
+        with (folder / source.name).open("x", encoding="utf-8") as file:
+            file.write(text)
+    package = distribution("masked-qtesla")
+    header = _config_header(config, package.version, portable=portable)
+    (folder / CONFIG_HEADER).write_text(header, encoding="utf-8")
+    (folder / "LICENSE").write_text(package.read_text("licenses/LICENSE") or "", encoding="utf-8")
+
+
+def _sources(order: int, *, portable: bool) -> list[Path]:
+    folders = [".", "nist", "unmasked", *(["gadgets", "masked"] if order else [])]
+    pattern = "*.[ch]" if portable else "*.[chS]"
+    return [path for name in folders for path in (paths.SOURCE_TREE / "src" / name).glob(pattern)]
+
+
+def _config_header(config: Config, version: str, *, portable: bool) -> str:
+    macros = [
+        f"MQT_SET MQT_SET_{config.set.upper().replace('-', '_')}",
+        f"MQT_ORDER {config.order}",
+    ]
+    if config.masks == "hardware":
+        macros.append("MQT_MASKS_FROM_SOURCE")
+    if portable:
+        macros.append("MQT_PORTABLE")
+    lines = [
+        f"/* Written by `mqtesla export`, from masked-qtesla {version}. */",
+        "#ifndef MQTESLA_CONFIG_H",
+        "#define MQTESLA_CONFIG_H",
+        *(f"#define {macro}" for macro in macros),
+        "#endif",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,25 @@
+# Builds one folder of examples/ for an STM32 board, and prints the path of its flash image:
+#   make -f mk/example.mk EXAMPLE=board_signer|bootloader [SET= ORDER= PLATFORM= CLOCK= MASKS=]
+
+PLATFORM ?= stm32f4discovery
+include $(dir $(lastword $(MAKEFILE_LIST)))firmware.mk
+.DEFAULT_GOAL := image
+
+$(call one_of,EXAMPLE,board_signer bootloader)
+$(call one_of,PLATFORM,$(filter-out native mps2-an386,$(PLATFORMS)))
+
+EXAMPLE_SOURCES := $(call sources_in,examples examples/$(EXAMPLE)) $(BOARD_SOURCES)
+EXAMPLE_OBJECTS := $(EXAMPLE_SOURCES:%=$(FIRMWARE_OUT)/%.o)
+
+$(FIRMWARE_OUT)/examples/%.o: $(ROOT)/examples/%
+	@mkdir -p $(@D)
+	@$(TARGET_CC) $(FIRMWARE_CFLAGS) -MMD -MP -c $< -o $@
+
+$(FIRMWARE_OUT)/$(EXAMPLE).elf: $(EXAMPLE_OBJECTS) $(LIBRARY) $(BOARD_LINK_DEPS)
+	@$(LINK) $(BOARD_LDFLAGS) $(EXAMPLE_OBJECTS) $(LIBRARY) $(BOARD_LDLIBS) -Wl,--gc-sections -o $@
+
+.PHONY: image
+image: $(FIRMWARE_OUT)/$(EXAMPLE).bin
+	@echo $<
+
+-include $(EXAMPLE_OBJECTS:.o=.d)

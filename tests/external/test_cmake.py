@@ -1,0 +1,42 @@
+"""The CMake target, as a parent project and as a cross build use it."""
+
+import subprocess
+
+import pytest
+from toolchains import output, run_with
+
+import c_program
+from c_program import ROOT
+
+EXAMPLE = ROOT / "examples/cmake"
+WARNINGS = "-Wall -Wextra -Wpedantic -Werror"
+
+
+def build(source, folder, *options):
+    output("cmake", "-S", source, "-B", folder, *options)
+    output("cmake", "--build", folder)
+
+
+def test_a_cxx_project_adds_the_subdirectory(tmp_path):
+    folder = tmp_path / "with a space"
+    build(EXAMPLE, folder, f"-DCMAKE_C_FLAGS={WARNINGS}", f"-DCMAKE_CXX_FLAGS={WARNINGS}")
+    assert output(folder / "round_trip") == "signed with p-I at order 2, and verified\n"
+
+
+def test_a_cortex_m4_build_has_the_assembly_and_gives_the_same_results(tmp_path):
+    toolchain = f"-DCMAKE_TOOLCHAIN_FILE={EXAMPLE / 'cortex-m4.cmake'}"
+    build(ROOT, tmp_path, toolchain, "-DMQT_SET=I-pow2", "-DMQT_MASKS=hardware")
+    library = tmp_path / "libmqtesla.a"
+    symbols = output("llvm-nm", "--quiet", "--print-file-name", library).splitlines()
+    assert ["wipe_m4.S" in line for line in symbols if line.endswith(" T mqt_wipe")] == [True]
+    program = ("test_masked_sign", "I-pow2", 1)
+    expected = c_program.run(*program, MASKS="hardware")
+    assert run_with(library, *program, MASKS="hardware") == expected
+
+
+@pytest.mark.parametrize("option", ["MQT_SET=IV", "MQT_ORDER=8"])
+def test_a_bad_option_is_named(option, tmp_path):
+    command = ["cmake", "-S", ROOT, "-B", tmp_path, f"-D{option}"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert ran.returncode != 0
+    assert f"{option} is not one of" in ran.stderr

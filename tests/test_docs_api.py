@@ -1,0 +1,69 @@
+"""docs/api.md agrees with mqtesla.h, and its code runs."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import c_program
+from c_program import ROOT
+
+PAGE = (ROOT / "docs/api.md").read_text()
+HEADER = (ROOT / "src/mqtesla.h").read_text()
+MAIN = """
+#include "support/check.h"
+int main(void) {
+    static uint8_t stored[MQT_STORED_KEY_BYTES];
+    const mqt_entropy rng = {test_entropy, NULL};
+    const uint8_t *message = (const uint8_t *)"head and tail";
+    CHECK(first_signature(message, 4, &rng) == MQT_OK);
+    CHECK(keep_across_a_reset(stored, &rng) == MQT_OK);
+    CHECK(sign_in_pieces("head ", "and tail", &rng) == MQT_OK);
+    return mqt_verify(signature, sizeof signature, message, 13, public_key, &work.verify);
+}
+"""
+
+
+def compile_c(source, *arguments):
+    command = ["cc", "-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'src'}"]
+    subprocess.run([*command, "-xc", "-", "-xnone", *arguments], input=source.encode(), check=True)
+
+
+def test_the_examples_run(tmp_path):
+    examples = re.findall(r"^```c\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+    library = Path(c_program.build("test_wipe", "p-I", 1)).with_name("libmqtesla.a")
+    support = [f"-I{ROOT / 'tests/c'}", ROOT / "tests/c/support/check.c", library]
+    program = tmp_path / "examples"
+    compile_c("".join(examples) + MAIN, *support, "-fsanitize=address,undefined", "-o", program)
+    subprocess.run([program], check=True)
+
+
+def test_every_function_is_there_with_its_parameters():
+    declared = re.findall(r"(?:void|mqt_status) (mqt_\w+)\((.*?)\)\s+MQT_", HEADER, re.DOTALL)
+    calls = {
+        (name, ", ".join(re.findall(r"(\w+)(?:\[\w+\])?(?:,|$)", parameters)))
+        for name, parameters in declared
+    }
+    assert len(calls) > 10
+    assert set(re.findall(r"`(mqt_\w+)\((.*?)\)`", PAGE)) == calls
+
+
+def test_every_type_and_error_is_there():
+    assert [name for name in re.findall(r"^} (mqt_\w+);", HEADER, re.M) if name not in PAGE] == []
+    listed = re.findall(r"^\| (\d+) \| `(MQT_ERROR_\w+)`", PAGE, re.MULTILINE)
+    assert [(name, n) for n, name in listed] == re.findall(r"(MQT_ERROR_\w+) = (\d+)", HEADER)
+
+
+def test_the_sizes_are_the_headers():
+    table = PAGE.partition("## Sizes")[2].partition("\n## ")[0]
+    columns = re.findall(r"(\S+), order (\d)", table)
+    rows = re.findall(r"^\| `(\w+)` \|(.*)\|$", table, re.MULTILINE)
+    assert columns
+    assert rows
+    for column, (set_name, order) in enumerate(columns):
+        source = '#include "mqtesla.h"\n'
+        for name, cells in rows:
+            if size := cells.split("|")[column].strip().replace(",", ""):
+                value = name if name.isupper() else f"sizeof({name})"
+                source += f'_Static_assert({value} == {size}, "{set_name}, order {order}");\n'
+        macro = set_name.upper().replace("-", "_")
+        compile_c(source, "-fsyntax-only", f"-DMQT_SET=MQT_SET_{macro}", f"-DMQT_ORDER={order}")
