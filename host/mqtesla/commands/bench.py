@@ -1,14 +1,11 @@
 """`mqtesla bench`."""
 
 import argparse
-import shutil
-import subprocess
 from dataclasses import replace
-from datetime import datetime, timezone
 from importlib.metadata import version
 from pathlib import Path
 
-from mqtesla import builder, files, options, paths
+from mqtesla import builder, files, options, provenance
 from mqtesla.bench import compare, profile, results, tables
 from mqtesla.bench.measure import WANTED_ERROR, Settings
 from mqtesla.bench.runner import Job, Runner
@@ -120,8 +117,7 @@ def _meta(args: argparse.Namespace, config: Config) -> dict[str, object]:
     float_abi = "" if config.is_native else f"-mfloat-abi={config.float_abi}"
     return {
         "version": version("masked-qtesla"),
-        "commit": _commit(),
-        "date": datetime.now(timezone.utc).isoformat(timespec="seconds"),
+        **provenance.stamp(),
         "target": args.target,
         "board": config.board,
         "clock_mhz": config.clock_mhz,
@@ -131,13 +127,6 @@ def _meta(args: argparse.Namespace, config: Config) -> dict[str, object]:
         "flags": " ".join(filter(None, (config.optimisation, float_abi, portable, config.cflags))),
         "seed": args.seed,
     }
-
-
-def _commit() -> str | None:
-    if not (paths.SOURCE_TREE / ".git").exists() or not shutil.which("git"):
-        return None
-    command = ["git", "-C", str(paths.SOURCE_TREE), "describe", "--always", "--dirty"]
-    return subprocess.run(command, capture_output=True, text=True).stdout.strip() or None
 
 
 def _collect(jobs: list[Job], meta: dict[str, object]) -> results.Results:
