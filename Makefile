@@ -26,9 +26,11 @@ bench: setup ## print what signing costs at each order
 	    $(call option,--target,TARGET) $(call option,--port,PORT) $(BUILD_OPTIONS) $(ARGS)
 
 test: setup ## run the tests
+	$(call need,valgrind:valgrind)
 	@$(PYTEST) $(ARGS)
 
 test-long: setup ## run the long tests, among them 10,000 masked sign-and-verify rounds a set
+	$(call need,valgrind:valgrind)
 	@$(PYTEST) -m long $(ARGS)
 
 # Relative paths, so that the checkout's own may hold spaces.

@@ -13,9 +13,12 @@ probe: setup ## check exactly that the compiled gadgets resist probing
 	@$(TOOL) probe $(ARGS)
 
 timing: setup ## check constant time, and that calls leave no secret behind
+	$(call need,valgrind:valgrind)
 	@$(TOOL) timing $(call option,--set,SET) $(call option,--order,ORDER) $(ARGS)
 
-probe-campaign: $(PROBE_RESULTS)/probe.json $(TIMING_RESULTS) ## both, for I-pow2 and p-I at orders 0 to 3
+probe-campaign: $(PROBE_RESULTS)/probe.json $(TIMING_RESULTS) ## run or resume probe and timing
+
+campaign: probe-campaign
 
 # A failed check keeps its report under another name, so that it runs again.
 record = mkdir -p $(@D) && $(TOOL) $1 --json $@.failed && mv $@.failed $@
@@ -24,4 +27,5 @@ $(PROBE_RESULTS)/probe.json: $(CHECKED_SOURCES) | setup
 	@$(call record,probe)
 
 $(PROBE_RESULTS)/timing.%.json: $(CHECKED_SOURCES) | setup
+	$(call need,valgrind:valgrind)
 	@$(call record,timing --set $(basename $*) --order $(subst .,,$(suffix $*)))

@@ -39,6 +39,9 @@ typedef struct {
     uint32_t event_count, last_pc;
 } recording;
 
+/* Returns 0, DIVERGED, TOO_LONG or Unicorn's error. */
+int record(uc_engine *engine, recording *job);
+
 typedef struct {
     recording *job;
     int status;
@@ -170,7 +173,6 @@ static void on_access(uc_engine *engine, uc_mem_type type, uint64_t address, int
     }
 }
 
-/* Returns 0, DIVERGED, TOO_LONG or Unicorn's error. */
 int record(uc_engine *engine, recording *job) {
     recorder *self = calloc(1, sizeof *self);
     if (self == NULL) {
@@ -182,10 +184,10 @@ int record(uc_engine *engine, recording *job) {
         self->pointers[r] = &self->now[r];
     }
     uc_hook hook;
-    uc_hook_add(engine, &hook, UC_HOOK_CODE, on_instruction, self, 1, 0);
+    uc_hook_add(engine, &hook, UC_HOOK_CODE, __extension__(void *) on_instruction, self, 1, 0);
     if (job->with_memory) {
-        uc_hook_add(engine, &hook, UC_HOOK_MEM_READ_AFTER | UC_HOOK_MEM_WRITE, on_access, self, 1,
-                    0);
+        uc_hook_add(engine, &hook, UC_HOOK_MEM_READ_AFTER | UC_HOOK_MEM_WRITE,
+                    __extension__(void *) on_access, self, 1, 0);
     }
     const uc_err error = uc_emu_start(engine, job->loop | 1, 0, 0, 0);
     const int status = self->status != 0 ? self->status : (int)error;

@@ -23,6 +23,9 @@ typedef struct {
     uint64_t sets_tried;
 } problem;
 
+/* Returns the number of probes in `found`, -1 if every set can be simulated, -2 without memory. */
+int find_failure(problem *job);
+
 typedef struct {
     problem *job;
     size_t words;
@@ -149,7 +152,6 @@ static int smallest_failure(search *self, uint64_t *known) {
     return -1;
 }
 
-/* Returns the number of probes in `found`, -1 if every set can be simulated, -2 without memory. */
 int find_failure(problem *job) {
     search self = {.job = job, .words = (size_t)job->rows * job->row_words};
     self.weights = calloc(job->rows, sizeof *self.weights);
