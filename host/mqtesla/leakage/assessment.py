@@ -11,13 +11,14 @@ from mqtesla.leakage import locate, statistics
 from mqtesla.leakage.acquisition import Acquisition
 from mqtesla.leakage.comparison import Comparison
 from mqtesla.leakage.engine.bindings import DivergenceError
-from mqtesla.leakage.engine.inputs import FIXED_INPUTS, Inputs, draw_inputs
+from mqtesla.leakage.engine.inputs import FIXED_INPUTS, MASK_SEED, Inputs, draw_inputs
 from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Result, summarise
 from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import MOST_PAIRED_SAMPLES, Moments
 
 MASKS_OFF_GROUP = 128
+MASKS_OFF_CHOICES = 16
 
 
 def traces_taken(settings: Settings) -> int:
@@ -83,15 +84,19 @@ class _Assessment:
         self._check_masks_off()
 
     def _check_masks_off(self) -> None:
-        """Each model on its own must see the secret, within very few traces."""
-        random, fixed = (
-            self._sample_moments(
-                draw_inputs(group, MASKS_OFF_GROUP, self._settings.seed, masks_off=True)
-            )
-            for group in ("random", "zeros")
-        )
-        peak = min(_peaks(random, fixed))
-        threshold = statistics.threshold(self._tested, MASKS_OFF_GROUP)
+        """Each model on its own must see the secret, within very few traces.
+
+        In a case of a few words, one choice of masks can give them all an average weight by chance.
+        """
+        threshold = statistics.threshold(self._tested * MASKS_OFF_CHOICES, MASKS_OFF_GROUP)
+        for mask_seed in range(MASKS_OFF_CHOICES):
+            groups = []
+            for name in ("random", "zeros"):
+                inputs = draw_inputs(name, MASKS_OFF_GROUP, self._settings.seed)
+                inputs[:, MASK_SEED] = mask_seed
+                groups.append(self._sample_moments(inputs))
+            if (peak := min(_peaks(*groups))) > threshold:
+                break
         self._result.controls["masks off leaks"] = peak > threshold
         self._result.control_t["masks off"] = round(peak, 2)
 

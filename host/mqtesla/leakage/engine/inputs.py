@@ -9,6 +9,7 @@ FIXED_INPUTS = ("zeros", "ones", "arbitrary")
 
 # A row a trace: a kind of input from platform/cases/traced/harness.h, its seed, and the masks'.
 Inputs = NDArray[np.uint32]
+_KIND, _INPUT_SEED, MASK_SEED = range(3)
 _KINDS = {"zeros": 0, "ones": 1}
 _SEEDED = 2
 
@@ -17,9 +18,9 @@ def draw_inputs(group: str, count: int, seed: int, *, masks_off: bool = False) -
     """Any group but FIXED_INPUTS is random. With masks off, all traces get the same masks."""
     generator = np.random.default_rng([seed, zlib.crc32(group.encode())])
     inputs = generator.integers(2**32, size=(count, 3), dtype=np.uint32)
-    inputs[:, 0] = _KINDS.get(group, _SEEDED)
+    inputs[:, _KIND] = _KINDS.get(group, _SEEDED)
     if group in FIXED_INPUTS:
-        inputs[:, 1] = inputs[0, 1]
+        inputs[:, _INPUT_SEED] = inputs[0, _INPUT_SEED]
     if masks_off:
-        inputs[:, 2] = 0
+        inputs[:, MASK_SEED] = 0
     return inputs
