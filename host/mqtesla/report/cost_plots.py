@@ -74,7 +74,7 @@ def _cycles(name: str, setups: Sequence[Setup]) -> Iterator[Plot]:
         others.append(_unmasked("pqm4, unmasked (published, on a board)", pqm4.sign))
     chart = Chart(f"Cycles to sign, qTESLA {name}", "millions", ours + others)
     chart.level = f"{ML_DSA}, unmasked (published, on a board)", literature.ML_DSA_CYCLES.sign / 1e6
-    caption = f"Expected cycles for one signature of {name}."
+    caption = f"Expected cycles for one signature of {name}, beside published averages."
     if any(series.estimated for series in ours):
         caption += " Hollow points are estimates, not measurements on a board."
     yield _plot("cycles", name, setups, chart, caption)

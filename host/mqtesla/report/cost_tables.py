@@ -17,10 +17,14 @@ _OPERATION = Column[Row](
     "operation", lambda row: OPERATIONS.get(row["operation"], row["operation"])
 )
 _INSTRUCTIONS = Column[Row](
-    "instructions\n(millions)", lambda row: number(expected(row, "instructions"), 1e6, 2)
+    "instructions\n(millions)", lambda row: _millions(expected(row, "instructions"))
 )
 _WORDS = Column[Row]("RNG calls\n(words)", lambda row: number(expected(row, "random_words")))
 _RAM = Column[Row]("RAM\n(KiB)", lambda row: number(row["ram_bytes"], 1024, 1))
+
+
+def _millions(value: float | None) -> str | None:
+    return number(value, 1e6, 4 if value and value < 1e5 else 2)
 
 
 def _why_empty(row: Row) -> str | None:
@@ -49,7 +53,7 @@ def _columns(setup: Setup) -> list[Column[Row]]:
 
     cycles = f"cycles, {evidence.cycles_kind(setup)}\n(millions)"
     return [
-        Column(cycles, lambda row: number(expected(row, "cycles"), 1e6, 2)),
+        Column(cycles, lambda row: _millions(expected(row, "cycles"))),
         Column("time\n(ms)", milliseconds),
         _INSTRUCTIONS,
         Column("standard\nerror", _standard_error),
@@ -73,7 +77,7 @@ def _notes(setup: Setup, rows: Sequence[Row]) -> Iterator[str]:
     if any(row["attempts_mean"] and row["signatures"] < MIN_SIGNATURES for row in rows):
         yield f"From fewer than {MIN_SIGNATURES} signatures, the standard error is itself unsure."
     for source in setup.sources:
-        if source.meta.get("complete") == "False":
+        if source.meta.get("complete") == "no":
             yield f"The run in {source.name} stopped early, so rows may be missing."
 
 
@@ -103,15 +107,19 @@ def beside_the_paper(setup: Setup) -> Iterator[Table]:
         known = published.signing_instructions(row["set"], row["order"])
         return known if row["instructions"] else None
 
+    def instructions_shown(row: Row) -> str | None:
+        return f"{known / 1e6:g}" if (known := instructions(row)) else None
+
     def words(row: Row) -> int | None:
         return literature.PAPER_WORDS.get(row["set"], {}).get(row["order"])
 
     def ram(row: Row) -> int | None:
-        return literature.PAPER_RAM_KIB.get(row["set"], {}).get(row["order"])
+        known = literature.PAPER_RAM_KIB.get(row["set"], {}).get(row["order"])
+        return known if row["ram_bytes"] else None
 
     columns: list[Column[Row]] = [
         Column("instr. (M),\nours", _INSTRUCTIONS.cell),
-        Column("instr. (M),\ntheirs", lambda row: number(instructions(row), 1e6, 2)),
+        Column("instr. (M),\ntheirs", instructions_shown),
         Column("theirs\n/ ours", lambda r: ratio(instructions(r), expected(r, "instructions"))),
         Column("RNG calls,\nours", _WORDS.cell),
         Column("RNG calls,\ntheirs", lambda row: number(words(row))),
@@ -119,7 +127,7 @@ def beside_the_paper(setup: Setup) -> Iterator[Table]:
         Column("RAM (KiB),\nours", _RAM.cell),
         Column("RAM (KiB),\ntheirs", lambda row: number(ram(row))),
     ]
-    if rows := [row for row in setup.rows if ram(row)]:
+    if rows := [r for r in setup.rows if published.signing_instructions(r["set"], r["order"])]:
         yield Table(
             f"comparison-{setup.tag}",
             f"One signature on {evidence.place(setup)}, beside {PAPER}.",

@@ -106,7 +106,7 @@ def _parse(path: Path) -> tuple[Source, dict[str, Any]]:
         raise ValueError(f"it is cut short or is not JSON ({error})") from error
     if not isinstance(fields, dict) or not isinstance(meta := fields.pop("meta", None), dict):
         raise ValueError("it has no `meta`")
-    texts = {name: _one_line(str(value)) for name, value in meta.items() if value not in (None, "")}
+    texts = {name: _as_text(value) for name, value in meta.items() if value not in (None, "")}
     return Source(_one_line(path.name), texts), _tidy(fields)
 
 
@@ -150,6 +150,10 @@ def _tidy(value: Any) -> Any:
         raise ValueError(f"the number {_one_line(str(value))} is out of range")
     # A difference of two means may fall a rounding error below zero.
     return max(0.0, round(value, 6)) if isinstance(value, float) else value
+
+
+def _as_text(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else _one_line(str(value))
 
 
 def _one_line(text: str) -> str:

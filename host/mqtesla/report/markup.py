@@ -47,7 +47,7 @@ def _latex(text: str) -> str:
 
 
 def to_latex(table: Table) -> str:
-    """A float that needs the packages booktabs and adjustbox."""
+    """A float that needs the packages booktabs and graphicx. It shrinks to fit the page."""
     width = len(table.headings)
 
     def line(texts: Sequence[str]) -> str:
@@ -60,12 +60,13 @@ def to_latex(table: Table) -> str:
     columns = "l" * table.left_columns + "r" * (width - table.left_columns)
     notes = rf"  \par\smallskip\raggedright\footnotesize {_latex(' '.join(table.notes))}\par"
     lines = [
-        r"% \usepackage{booktabs,adjustbox}",
+        r"% \usepackage{booktabs,graphicx}",
         r"\begin{table}[htbp]",
-        r"  \centering\small",
+        r"  \centering\small\setlength{\tabcolsep}{4pt}",
         rf"  \caption{{{_latex(table.caption)}}}\label{{tab:{table.name}}}",
         r"  \smallskip",
-        r"  \begin{adjustbox}{max width=\linewidth, max totalheight=0.8\textheight}",
+        r"  \resizebox*{!}{\ifdim\totalheight>.8\textheight.8\textheight\else\totalheight\fi}{%",
+        r"  \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"  \begin{{tabular}}{{{columns}}}",
         r"    \toprule",
         *([line(upper)] if any(upper) else []),
@@ -73,8 +74,7 @@ def to_latex(table: Table) -> str:
         r"    \midrule",
         *map(line, table.rows),
         r"    \bottomrule",
-        r"  \end{tabular}",
-        r"  \end{adjustbox}",
+        r"  \end{tabular}}}",
         *([notes] if table.notes else []),
         r"\end{table}",
     ]

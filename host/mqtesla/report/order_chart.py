@@ -46,7 +46,7 @@ def draw(chart: Chart) -> str:
     below = _TICKS_HEIGHT + _LINE_HEIGHT * (entries + bool(chart.ratios or chart.gaps)) + 0.1
     height = below + _AXES_HEIGHT + _TITLE_HEIGHT
     with drawing.canvas(_WIDTH, height) as figure:
-        axes = figure.add_axes((0.1, below / height, 0.88, _AXES_HEIGHT / height))
+        axes = figure.add_axes((0.11, below / height, 0.87, _AXES_HEIGHT / height))
         title = drawing.clipped(chart.title, 52)
         figure.text(0.025, 1 - 0.28 / height, title, size=12.5, weight="bold")
         unit = chart.unit + (", logarithmic scale" if chart.logarithmic else "")

@@ -60,7 +60,7 @@ def compose(saved: Saved) -> list[Section]:
             _each(tests, leakage.tables),
             command="leakage",
         ),
-        Section("Sizes", "Keys and signatures are the same at every order.", [], [facts.sizes()]),
+        Section("Sizes", "Masking changes none of them.", [], [facts.sizes()]),
         Section("Toolchain, board and commit", "", [], list(facts.provenance(saved))),
     ]
     _name_files([plot for section in sections for plot in section.plots])
