@@ -11,7 +11,8 @@ import pytest
 from mqtesla import SETS, Config, Device, DoesNotFitError, TargetError, builder, cli
 from mqtesla.bench import results
 from mqtesla.bench.estimates import figure, relative_error
-from mqtesla.bench.measure import empty_row
+from mqtesla.bench.measure import MASKED_EXTRAS, empty_row
+from mqtesla.bench.tables import OPERATIONS
 
 SMALL = ["bench", "--set", "I-pow2"]
 NATIVE = [*SMALL, "--target", "native", "--signatures", "3", "--kept-a", "7"]
@@ -77,6 +78,20 @@ def test_rows_on_qemu(mqtesla, tmp_path):
     assert json.loads((tmp_path / "b.json").read_text())["rows"] == [masked]
 
 
+def test_rows_for_a_key_that_is_never_in_the_clear(mqtesla, tmp_path):
+    run = [*SMALL, "--target", "qemu", "--order", 1, "--kept-a", 0, "--signatures", 4, "--seed", 1]
+    shown = mqtesla(*run, "--also", "all", "--json", "a.json").stdout
+    saved = json.loads((tmp_path / "a.json").read_text())
+    rows = {row["operation"]: row for row in (*saved["rows"], *saved["other_rows"])}
+    assert list(rows) == ["sign", *MASKED_EXTRAS]
+    assert all(OPERATIONS[name] in shown for name in MASKED_EXTRAS)
+    cost = {name: row["instructions"]["expected"] for name, row in rows.items()}
+    assert cost["sign-shake"] > cost["sign"] > cost["load"] > cost["keccak-masked"] > 0
+    assert cost["keygen-masked"] > cost["store"] > 0
+    assert rows["keccak-masked"]["random_words"]["expected"] == 1200
+    assert rows["sign-shake"]["flash_bytes"] > rows["sign"]["flash_bytes"]
+
+
 def test_compare_shows_the_change(mqtesla, tmp_path):
     run = [*NATIVE, "--seed", 1]
     mqtesla(*run, "--orders", 1, "--json", "old.json")
@@ -96,6 +111,8 @@ def test_compare_shows_the_change(mqtesla, tmp_path):
         (["--orders", "3-1"], "runs backwards"),
         (["--orders", "0-9"], "0, 1, 2, 3, 4, 5, 6, 7"),
         (["--signatures", "0"], "at least 1"),
+        (["--also", "store,x"], "unknown operation 'x'"),
+        (["--also", "all", "--orders", "0"], "order of 1 or more"),
         (["--sets", "I,II"], "unknown set 'II'"),
         (["--json", "nowhere/x.json"], "no folder nowhere"),
         (["--compare", "/dev/null"], "not a result of `mqtesla bench --json`"),

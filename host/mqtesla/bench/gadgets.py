@@ -9,6 +9,7 @@ from mqtesla.bench import published
 from mqtesla.bench.results import UNITS, GadgetRow
 from mqtesla.config import Config
 from mqtesla.device import Device
+from mqtesla.session import Cost
 from mqtesla.status import RefusedError, Status
 
 RUNS = 60  # enough to even out the batches in which masks are made
@@ -34,6 +35,11 @@ def catalogue(device: Device) -> Iterator[Case]:
         yield Case(request, flags, lanes, description[_DESCRIPTION.size :].decode())
 
 
+def time_case(device: Device, case: Case, runs: int) -> Cost:
+    """The cost of all the runs together."""
+    return device.session.run("T", case.request + _NUMBER.pack(runs))[1]
+
+
 def empty_row(config: Config, gadget: str, error: str | None = None) -> GadgetRow:
     return GadgetRow(
         set=config.set,
@@ -54,7 +60,7 @@ def measure(config: Config, device: Device, tick: Callable[[], None]) -> Iterato
             continue
         row = empty_row(config, case.name)
         try:
-            _, cost = device.session.run("T", case.request + _NUMBER.pack(RUNS))
+            cost = time_case(device, case, RUNS)
         except RefusedError as error:
             if error.status != Status.NO_ROOM:
                 raise

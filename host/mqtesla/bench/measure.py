@@ -5,19 +5,23 @@ import statistics
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
-from mqtesla.bench import footprint, published
+from mqtesla.bench import footprint, gadgets, published
 from mqtesla.bench.estimates import MIN_SIGNATURES, Figure, figure, relative_error
 from mqtesla.bench.results import UNITS, Ram, Row, Unit
 from mqtesla.config import Config
 from mqtesla.device import Device, KeyPair
 from mqtesla.errors import TargetError
 from mqtesla.session import Cost
+from mqtesla.stored_key import StoredKey
 
 MESSAGE_BYTES = 59
 # Without a count from the user, signing goes on until `expected` is this exact.
 WANTED_ERROR = 0.015
 MAX_SIGNATURES = 400
-OTHER_CALLS = {"keygen": 40, "verify": 5}
+OTHER_CALLS = {"keygen": 40, "verify": 5, "keygen-masked": 40, "store": 3, "load": 3}
+KECCAK = "keccak-masked"  # needs a test build, so it comes last
+KECCAK_CALLS = 3  # each takes whole batches of masks
+MASKED_EXTRAS = ("sign-shake", "sign-checked", "keygen-masked", "store", "load", KECCAK)
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,26 @@ def empty_row(config: Config, operation: str, target: str) -> Row:
     )
 
 
+def _started_row(
+    config: Config, operation: str, settings: Settings, device: Device, calls: int
+) -> Row:
+    row = empty_row(config, operation, settings.target)
+    row["driver"], row["clock_hz"] = device.hello.driver, device.hello.clock_hz or None
+    row["signatures"] = calls
+    return row
+
+
+def keccak_row(config: Config, settings: Settings, device: Device) -> Row:
+    """One permutation, the making of its masks included. `device` is a test build."""
+    (case,) = (each for each in gadgets.catalogue(device) if each.name == "MaskedKeccak")
+    costs = [gadgets.time_case(device, case, runs=1) for _ in range(KECCAK_CALLS)]
+    row = _started_row(config, KECCAK, settings, device, len(costs))
+    for unit in UNITS:
+        if None not in (values := [getattr(cost, unit) for cost in costs]):
+            row[unit] = figure(values, [0] * len(values), 0)
+    return row
+
+
 class Bench:
     """`judge`, an unmasked native build, makes the key and checks every signature."""
 
@@ -83,26 +107,35 @@ class Bench:
             self._device.seed(seed)
             self._messages.seed(seed)
         pair = self._judge.keygen()
-        if operation == "keygen":
-            calls = self._keygens()
-        elif operation == "verify":
-            calls = self._verifications(pair)
-        else:
-            calls = self._signings(pair, kept_a=operation == "sign-kept-a")
+        calls = {
+            "keygen": self._keygens(),
+            "verify": self._verifications(pair),
+            "keygen-masked": self._masked_keygens(),
+            "store": self._stores(pair),
+            "load": self._loads(pair),
+        }.get(operation, self._signings(pair, operation))
         costs: list[Cost] = []
         while not self._enough(operation, costs):
             costs.append(next(calls))
             self._tick()
         return self._summarise(operation, costs)
 
-    def _signings(self, pair: KeyPair, kept_a: bool) -> Iterator[Cost]:
+    def _signings(self, pair: KeyPair, operation: str) -> Iterator[Cost]:
         self._device.import_key(pair.secret_key)
         while True:
-            digest = self._digest()
-            signature = self._device.sign_digest(digest, kept_a=kept_a)
-            if not self._judge.verify_digest(pair.public_key, digest, signature):
-                raise TargetError("the target made an invalid signature")
+            self._sign(pair.public_key, operation)
             yield self._device.cost
+
+    def _sign(self, public_key: bytes, operation: str = "sign") -> None:
+        digest = self._digest()
+        signature = self._device.sign_digest(
+            digest,
+            sampler="shake" if operation == "sign-shake" else "direct",
+            public_key=public_key if operation == "sign-checked" else None,
+            kept_a=operation == "sign-kept-a",
+        )
+        if not self._judge.verify_digest(public_key, digest, signature):
+            raise TargetError("the target made an invalid signature")
 
     def _verifications(self, pair: KeyPair) -> Iterator[Cost]:
         self._judge.import_key(pair.secret_key)
@@ -121,6 +154,28 @@ class Bench:
         yield self._device.cost
         while True:  # a key pair takes longer to download than to make
             yield self._device.session.run("g", fetch=False)[1]
+
+    def _masked_keygens(self) -> Iterator[Cost]:
+        public_key, cost = self._device.keygen_masked(), self._device.cost
+        self._sign(public_key)
+        yield cost
+        while True:
+            yield self._device.session.run("m", fetch=False)[1]
+
+    def _stores(self, pair: KeyPair) -> Iterator[Cost]:
+        self._device.import_key(pair.secret_key)
+        while True:
+            if self._device.export_key().unmask() != pair.secret_key:
+                raise TargetError("the target stored another key than it was given")
+            yield self._device.cost
+
+    def _loads(self, pair: KeyPair) -> Iterator[Cost]:
+        key = StoredKey.mask(pair.secret_key, self._config.set, self._config.order)
+        while True:
+            self._device.load_key(key)
+            cost = self._device.cost
+            self._sign(pair.public_key)
+            yield cost
 
     def _digest(self) -> bytes:
         return self._device.digest(self._messages.randbytes(MESSAGE_BYTES))
@@ -144,10 +199,7 @@ class Bench:
         return figure(values, attempts, self._config.parameters.expected_attempts if signs else 0)
 
     def _summarise(self, operation: str, costs: Sequence[Cost]) -> Row:
-        row = empty_row(self._config, operation, self._settings.target)
-        row["driver"] = self._device.hello.driver
-        row["clock_hz"] = self._device.hello.clock_hz or None
-        row["signatures"] = len(costs)
+        row = _started_row(self._config, operation, self._settings, self._device, len(costs))
         for unit in UNITS:
             row[unit] = self._figure(costs, unit)
         if operation not in OTHER_CALLS:

@@ -27,7 +27,7 @@ class Row(TypedDict):
 
     set: str
     order: int
-    operation: str  # "sign", "sign-kept-a", "keygen" or "verify"
+    operation: str  # a key of tables.OPERATIONS
     target: str
     board: str
     driver: str | None

@@ -11,10 +11,11 @@ from tqdm import tqdm
 
 from mqtesla import targets
 from mqtesla.bench import footprint, gadgets, profile
-from mqtesla.bench.measure import Bench, Settings, empty_row, open_judge
+from mqtesla.bench.measure import KECCAK, Bench, Settings, empty_row, keccak_row, open_judge
 from mqtesla.bench.results import GadgetRow, Profile, Row
 from mqtesla.config import Config
 from mqtesla.errors import DoesNotFitError, MqteslaError
+from mqtesla.status import RefusedError, Status
 
 
 @dataclass
@@ -98,18 +99,34 @@ class Runner:
             bench = Bench(job.config, settings, device, judge, self._tick)
             recorder = profile.record(job.config, device.link) if job.wants_profile else None
             for operation in job.operations:
-                job.rows.append(bench.row(operation))
+                if operation != KECCAK:
+                    job.rows.append(self._row(job, bench, operation))
                 if recorder and operation == "sign":
                     job.profile = profile.summarise(recorder, job.rows[-1])
             device.forget_key()
-        if job.times_gadgets:
+        if job.times_gadgets or KECCAK in job.operations:
             with settings.open(replace(job.config, build="test")) as device:
                 if settings.seed is not None:
                     device.seed(settings.seed)
-                job.gadget_rows.extend(gadgets.measure(job.config, device, self._tick))
+                if KECCAK in job.operations:
+                    job.rows.append(keccak_row(job.config, settings, device))
+                if job.times_gadgets:
+                    job.gadget_rows.extend(gadgets.measure(job.config, device, self._tick))
+
+    def _row(self, job: Job, bench: Bench, operation: str) -> Row:
+        try:
+            return bench.row(operation)
+        except RefusedError as error:
+            if error.status != Status.NO_ROOM:
+                raise
+        reason = f"does not fit {job.config.board} beside the public key"
+        return self._failed_row(job, operation, reason, fits=False)
+
+    def _failed_row(self, job: Job, operation: str, reason: str, fits: bool) -> Row:
+        row = empty_row(job.config, operation, self._settings.target)
+        row["fits"], row["error"] = fits, reason
+        return row
 
     def _give_up(self, job: Job, reason: str, fits: bool) -> None:
         for operation in job.operations[len(job.rows) :]:
-            row = empty_row(job.config, operation, self._settings.target)
-            row["fits"], row["error"] = fits, reason
-            job.rows.append(row)
+            job.rows.append(self._failed_row(job, operation, reason, fits))

@@ -14,6 +14,12 @@ OPERATIONS = {
     "sign-kept-a": "sign, a kept",
     "keygen": "keygen",
     "verify": "verify",
+    "sign-shake": "sign, standard y",
+    "sign-checked": "sign, checked",
+    "keygen-masked": "masked keygen",
+    "store": "store key",
+    "load": "load key",
+    "keccak-masked": "masked Keccak-f",
 }
 
 
@@ -24,6 +30,11 @@ class Column(NamedTuple):
 
 def _number(value: float | None, scale: float = 1, digits: int = 0, unit: str = "") -> str | None:
     return None if value is None else f"{value / scale:,.{digits}f}{unit}"
+
+
+def _millions(row: Row, unit: Unit) -> str | None:
+    value = expected(row, unit)
+    return _number(value, 1e6, 3 if value and value < 1e5 else 2)
 
 
 def _ratio(above: float | None, below: float | None) -> str | None:
@@ -64,9 +75,9 @@ def _columns(results: Results) -> list[Column]:
     if _is_lower_bound(results):
         cycles = "cycles,\nlower bound"
     return [
-        Column(f"{cycles}\n(M)", lambda row: _number(expected(row, "cycles"), 1e6, 2)),
+        Column(f"{cycles}\n(M)", lambda row: _millions(row, "cycles")),
         Column("time\n(ms)", _milliseconds),
-        Column("instr.\n(M)", lambda row: _number(expected(row, "instructions"), 1e6, 2)),
+        Column("instr.\n(M)", lambda row: _millions(row, "instructions")),
         Column("std.\nerror", _error),
         Column("over\norder 0", lambda row: _overhead(row, results["rows"])),
         Column(

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from mqtesla import builder, files, options, provenance
 from mqtesla.bench import compare, profile, results, tables
-from mqtesla.bench.measure import WANTED_ERROR, Settings
+from mqtesla.bench.measure import MASKED_EXTRAS, WANTED_ERROR, Settings
 from mqtesla.bench.runner import Job, Runner
-from mqtesla.config import Config
+from mqtesla.config import Config, check_choice
 from mqtesla.errors import EXIT_OK, InputError
 from mqtesla.sets import SETS, find_set
 from mqtesla.text_table import printable
@@ -20,6 +20,7 @@ EXAMPLES = [
     "bench --set p-III --orders 0-2 --signatures 50 --seed 1 --json new.json --compare old.json",
     "bench --set I-pow2 --orders 1-5 --gadgets",
     "bench --set I-pow2 --order 1 --profile",
+    "bench --set I-pow2 --orders 0-2 --also all",
 ]
 
 
@@ -59,6 +60,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         metavar="LIST",
         help="the orders that also get a row for a kept, expanded a (default: 1)",
     )
+    add("--also", metavar="LIST", help=f"more rows: all, or some of {','.join(MASKED_EXTRAS)}")
     add("--gadgets", action="store_true", help="also the paper's gadgets, for one coefficient")
     add("--profile", action="store_true", help="also the cost of each stage and function")
     add("--seed", type=int, metavar="N", help="makes the run repeatable, on a test build")
@@ -101,15 +103,28 @@ def _plan(args: argparse.Namespace, config: Config) -> list[Job]:
     if args.profile and args.target != "sim":
         raise InputError("--profile needs the virtual board: --target sim")
     names = SETS if args.sets.lower() == "all" else args.sets.split(",")
+    extras = _extras(args)
     jobs = []
     for name in dict.fromkeys(find_set(name.strip()).name for name in names):
         for order in args.orders:
             operations = ["sign"]
             operations += ["keygen", "verify"] if order == 0 else []
             operations += ["sign-kept-a"] if order in args.kept_a else []
+            operations += extras if order > 0 else []
             each = replace(config, set=name, order=order)
             jobs.append(Job(each, tuple(operations), args.gadgets and order > 0, args.profile))
     return jobs
+
+
+def _extras(args: argparse.Namespace) -> list[str]:
+    if args.also is None:
+        return []
+    if args.orders == [0]:
+        raise InputError("--also needs an order of 1 or more")
+    asked = [name.strip().lower() for name in args.also.split(",")]
+    for name in asked:
+        check_choice("operation", name, ("all", *MASKED_EXTRAS))
+    return [name for name in MASKED_EXTRAS if name in asked or "all" in asked]
 
 
 def _meta(args: argparse.Namespace, config: Config) -> dict[str, object]:

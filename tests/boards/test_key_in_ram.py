@@ -1,0 +1,154 @@
+"""On the virtual Discovery, a masked key is made, exported, loaded and used, never in the clear."""
+
+import hashlib
+import itertools
+
+import numpy as np
+import pytest
+from board_rig import config_for, start
+from ram_search import Search, WatchedLink, polynomial_encodings, seed_encodings
+
+from mqtesla import SETS, Config, Device, StoredKey, TargetError, plain_key
+from mqtesla.sim.link import MachineLink
+
+P_I = SETS["p-I"]
+SEED_NAMES = [*(f"seed of e{i}" for i in range(1, 5)), "seed of s", "seed_a", "seed_y"]
+POLYNOMIALS = ["s", "e1", "e2", "e3", "e4"]
+SECRET_SEEDS = ["pre-seed", *(name for name in SEED_NAMES if name != "seed_a")]
+MESSAGE = b"never in the clear"
+
+
+def expand(pre_seed):
+    seeds = hashlib.shake_128(pre_seed).digest(32 * len(SEED_NAMES))
+    return {name: seeds[32 * i :][:32] for i, name in enumerate(SEED_NAMES)}
+
+
+def xor(pieces):
+    return np.bitwise_xor.reduce([np.frombuffer(each, np.uint8) for each in pieces]).tobytes()
+
+
+def drawn_shares(machine, order, public_key):
+    """The pre-seed never leaves the board, but its shares are among the generator's words."""
+    noise = bytes(machine.rng.noise)[: 4 * machine.rng.words]
+    draws = [noise[at : at + 32] for at in range(0, len(noise) - 31, 4)]
+    candidates = itertools.combinations(draws, order + 1)
+    (shares,) = (each for each in candidates if expand(xor(each))["seed_a"] == public_key[-32:])
+    return shares
+
+
+def search_for(pre_seed, secret_key):
+    key, seeds = plain_key.decode(P_I, secret_key), {"pre-seed": pre_seed, **expand(pre_seed)}
+    assert key.seed_y == seeds["seed_y"]
+    secrets = {name: seed_encodings(seeds[name]) for name in SECRET_SEEDS}
+    for i, name in enumerate(POLYNOMIALS):
+        secrets[name] = polynomial_encodings(key.coefficients[i * P_I.n :][: P_I.n], P_I)
+    return Search(secrets)
+
+
+def run_step(link, name, action, *arguments, **options):
+    link.step = name
+    result = action(*arguments, **options)
+    link.step = f"after {name}"
+    link.look(at_everything=True)
+    return result
+
+
+def life_of_a_key(order):
+    """What the search finds in each step."""
+    device = start(config_for(set="p-I", order=order), WatchedLink)
+    link = device.link
+    if order == 0:
+        public_key, secret_key = run_step(link, "keygen", device.keygen)
+    else:
+        public_key = run_step(link, "keygen", device.keygen_masked)
+        stored = run_step(link, "export", device.export_key)
+        secret_key = stored.unmask()
+    pre_seed = xor(drawn_shares(link.machine, order, public_key))
+
+    link.machine.reset(junk=True)
+    link.machine.run(1_000_000)
+    device = Device(link)
+    with pytest.raises(TargetError, match="holds no key"):
+        device.sign(MESSAGE)
+    if order == 0:
+        run_step(link, "load", device.import_key, secret_key)
+    else:
+        run_step(link, "load", device.load_key, stored)
+    signatures = [
+        run_step(link, "sign", device.sign, MESSAGE),
+        run_step(
+            link, "sign with options", device.sign, MESSAGE, sampler="shake", public_key=public_key
+        ),
+    ]
+    with Device.open(Config("p-I", 0, build="test")) as judge:
+        assert judge.keygen(pre_seed) == (public_key, secret_key)
+        assert all(judge.verify(public_key, MESSAGE, each) for each in signatures)
+    search = search_for(pre_seed, secret_key)
+    print(link.looks, {step: (len(p), sum(map(len, p))) for step, p in link.seen.items()})
+    return {
+        step: set().union(*map(search.find, filter(None, parts)))
+        for step, parts in link.seen.items()
+    }
+
+
+def test_no_secret_is_ever_in_ram_at_order_1():
+    found = life_of_a_key(1)
+    assert found.keys() >= {"keygen", "export", "load", "sign", "after sign"}
+    assert not any(found.values()), found
+
+
+def test_the_same_search_finds_them_at_order_0():
+    found = life_of_a_key(0)
+    assert found["keygen"] >= {(name, "bytes") for name in SECRET_SEEDS}
+    assert found["keygen"] >= set(itertools.product(POLYNOMIALS, ["packed", "8-bit", "16-bit"]))
+    assert found["keygen"] >= {("s", "32-bit"), ("pre-seed", "Keccak lanes")}
+    for step in ("load", "after load", "sign", "after sign"):
+        assert {secret for secret, _ in found[step]} == {"seed_y", *POLYNOMIALS}
+
+
+def test_the_search_finds_the_planes_once_the_shares_are_combined():
+    """Order 0 has no planes, so this shows that those searched for are the library's."""
+
+    class Photographer(MachineLink):
+        def advance(self):
+            stop = self.machine.run(2_000_000)
+            if self.machine.chip.triggered:
+                self.pictures.append(self.machine.ram()[0x20000000])
+            return stop
+
+    Photographer.pictures = pictures = []
+    device = start(config_for(set="p-I"), Photographer)
+    public_key = device.keygen_masked()
+    shares = drawn_shares(device.link.machine, 1, public_key)
+    ram = pictures[-2]
+    stride = ram.index(shares[1]) - ram.index(shares[0])
+    search = search_for(xor(shares), device.export_key().unmask())
+    assert not search.find(ram)
+    planes = "planes, sign and magnitude, our lanes, by block"
+    assert search.find(xor([ram[:-stride], ram[stride:]])) >= {
+        *((name, planes) for name in POLYNOMIALS),
+        *((name, "bytes") for name in SECRET_SEEDS),
+    }
+
+
+def test_what_lacks_room_is_refused_and_the_rest_runs():
+    """p-III at order 1 has no room for a public key beside the signing workspace."""
+    device = start(config_for(set="p-III"))
+    public_key = device.keygen_masked()
+    with pytest.raises(TargetError, match="too little RAM"):
+        device.sign(MESSAGE, public_key=public_key)
+    assert device.verify(public_key, MESSAGE, device.sign(MESSAGE))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("set_name", "order"), [("p-I", 3), ("p-I", 4), ("III-pow2", 7)])
+def test_the_largest_configurations_load_and_sign(set_name, order):
+    with Device.open(Config(set_name, 0, build="test")) as judge:
+        public_key, secret_key = judge.keygen()
+    device = start(config_for(set=set_name, order=order))
+    device.load_key(StoredKey.mask(secret_key, set_name, order))
+    device.sign(MESSAGE, public_key=public_key)
+    if set_name == "III-pow2":
+        with pytest.raises(TargetError, match="too little RAM"):
+            device.keygen_masked()
+    assert device.verify(public_key, MESSAGE, device.sign(MESSAGE))
