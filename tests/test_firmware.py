@@ -76,7 +76,7 @@ def test_release_build_refuses_what_the_test_build_adds(device):
 def test_release_build_links_the_same_library_and_no_test_code():
     release, test = builder.build(replace(ARM_TEST, build="release")), builder.build(ARM_TEST)
     assert release.library == test.library
-    seams = ("mqt_keygen_from_shares__Ipow2_o1", "mqt_shake_sampler_with_source__Ipow2_o1")
+    seams = ("mqt_keygen_from_shares", "mqt_shake_sampler_with_source")
     for name in ("seed_entropy", "sign_with_injected_y", "case_at", "return_plain_key", *seams):
         assert name in Elf(test.elf)
         assert name not in Elf(release.elf)

@@ -9,7 +9,7 @@ from mqtesla import SETS, Config, Device, InputError, StoredKey, TargetError, pl
 from mqtesla.status import RefusedError, Status
 
 CONFIG = Config("I-pow2", 1, sanitize=True)
-# Written by release 0.1. Never replace these: every later release must open them.
+# Never replace these files: every later release must open them.
 FIXTURE = Path(__file__).parent / "fixtures" / "stored-v1-I-pow2-order1"
 VERSION_1 = FIXTURE.with_suffix(".key").read_bytes()
 PUBLIC_KEY = FIXTURE.with_suffix(".pub").read_bytes()

@@ -73,17 +73,20 @@ class Search:
 
 
 class WatchedLink(MachineLink):
-    """Keeps every part of RAM that changes, as it is after each slice, under the current `step`."""
+    """Keeps every part of RAM that changes, as it is after each slice, under the current `step`.
 
-    def __init__(self, machine):
+    A slice also ends at the function at `stop_at`.
+    """
+
+    def __init__(self, machine, stop_at):
+        self.stop_at = stop_at
         self.step = "start"
         self.seen = {}
-        self.looks = 0
         self._ram = None
         super().__init__(machine)
 
     def advance(self):
-        stop = self.machine.run(SLICE_INSTRUCTIONS)
+        stop = self.machine.run(SLICE_INSTRUCTIONS, self.stop_at)
         self.look()
         return stop
 
@@ -97,4 +100,3 @@ class WatchedLink(MachineLink):
         with_neighbours = np.convolve(changed, [True] * 3, "same")
         self.seen.setdefault(self.step, []).append(ram[with_neighbours].tobytes())
         self._ram = rows
-        self.looks += 1

@@ -5,10 +5,11 @@ import itertools
 
 import numpy as np
 import pytest
-from board_rig import config_for, start
+from board_rig import boot, build, config_for, start
 from ram_search import Search, WatchedLink, polynomial_encodings, seed_encodings
 
 from mqtesla import SETS, Config, Device, StoredKey, TargetError, plain_key
+from mqtesla.sim.elf import Elf
 from mqtesla.sim.link import MachineLink
 
 P_I = SETS["p-I"]
@@ -53,10 +54,12 @@ def run_step(link, name, action, *arguments, **options):
     return result
 
 
-def life_of_a_key(order):
+def life_of_a_key(order, sampler="direct"):
     """What the search finds in each step."""
-    device = start(config_for(set="p-I", order=order), WatchedLink)
-    link = device.link
+    firmware = build(config_for(set="p-I", order=order))
+    # The 32-bit form of s is transformed in place, so it can come and go within one slice.
+    link = WatchedLink(boot(firmware), Elf(firmware.elf)["mqt_product_prepare"].address)
+    device = Device(link)
     if order == 0:
         public_key, secret_key = run_step(link, "keygen", device.keygen)
     else:
@@ -74,25 +77,20 @@ def life_of_a_key(order):
         run_step(link, "load", device.import_key, secret_key)
     else:
         run_step(link, "load", device.load_key, stored)
-    signatures = [
-        run_step(link, "sign", device.sign, MESSAGE),
-        run_step(
-            link, "sign with options", device.sign, MESSAGE, sampler="shake", public_key=public_key
-        ),
-    ]
+    signature = run_step(link, "sign", device.sign, MESSAGE, sampler=sampler, public_key=public_key)
     with Device.open(Config("p-I", 0, build="test")) as judge:
         assert judge.keygen(pre_seed) == (public_key, secret_key)
-        assert all(judge.verify(public_key, MESSAGE, each) for each in signatures)
+        assert judge.verify(public_key, MESSAGE, signature)
     search = search_for(pre_seed, secret_key)
-    print(link.looks, {step: (len(p), sum(map(len, p))) for step, p in link.seen.items()})
     return {
         step: set().union(*map(search.find, filter(None, parts)))
         for step, parts in link.seen.items()
     }
 
 
-def test_no_secret_is_ever_in_ram_at_order_1():
-    found = life_of_a_key(1)
+@pytest.mark.parametrize("sampler", ["direct", pytest.param("shake", marks=pytest.mark.long)])
+def test_no_secret_is_ever_in_ram_at_order_1(sampler):
+    found = life_of_a_key(1, sampler)
     assert found.keys() >= {"keygen", "export", "load", "sign", "after sign"}
     assert not any(found.values()), found
 
