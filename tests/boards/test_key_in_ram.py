@@ -48,6 +48,7 @@ def search_for(pre_seed, secret_key):
 
 def run_step(link, name, action, *arguments, **options):
     link.step = name
+    link.look(at_everything=True)
     result = action(*arguments, **options)
     link.step = f"after {name}"
     link.look(at_everything=True)
