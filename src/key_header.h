@@ -36,16 +36,4 @@ static inline const mqt_public_a *mqt_public_a_of(const mqt_expanded_a *a) {
     return (const mqt_public_a *)(const void *)a->opaque;
 }
 
-/* What mqt_sign_expanded checks first: MQT_OK, MQT_ERROR_NO_KEY or MQT_ERROR_WRONG_EXPANDED_A. */
-static inline mqt_status mqt_check_key_and_a(const mqt_key *key, const mqt_expanded_a *a) {
-    const mqt_key_header *header = mqt_key_header_of(key);
-    if (header->marker != MQT_KEY_FILLED) {
-        return MQT_ERROR_NO_KEY;
-    }
-    if (memcmp(header->seed_a, mqt_public_a_of(a)->seed, MQT_SEED_BYTES) != 0) {
-        return MQT_ERROR_WRONG_EXPANDED_A;
-    }
-    return MQT_OK;
-}
-
 #endif

@@ -17,7 +17,7 @@ _Static_assert(sizeof(release_check) <= sizeof(mqt_attempt_workspace), "no room 
  * the draft is good. That leaves the copy, which is read back.
  */
 mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *draft,
-                       const uint8_t digest[MQT_DIGEST_BYTES], const uint8_t *public_key,
+                       const volatile mqt_witness *witness, const uint8_t *public_key,
                        mqt_attempt_workspace *work) {
     if (public_key == NULL) {
         memcpy(signature, draft, MQT_SIGNATURE_BYTES);
@@ -25,12 +25,12 @@ mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *dr
     }
     release_check *check = (release_check *)(void *)work->opaque;
     memmove(check->draft, draft, MQT_SIGNATURE_BYTES);
-    if (mqt_verify_as_signer(check->draft, digest, public_key, &check->verifier) != MQT_OK) {
+    if (mqt_verify_as_signer(check->draft, witness->digest, public_key, &check->verifier) !=
+        MQT_OK) {
         return MQT_ERROR_CHECK_FAILED;
     }
     memcpy(signature, check->draft, MQT_SIGNATURE_BYTES);
-    __asm__ volatile("" ::: "memory"); /* or the compiler knows that the copy is equal */
-    if (memcmp(signature, check->draft, MQT_SIGNATURE_BYTES) != 0) {
+    if (memcmp(witness->signature, check->draft, MQT_SIGNATURE_BYTES) != 0) {
         mqt_wipe(signature, MQT_SIGNATURE_BYTES);
         return MQT_ERROR_CHECK_FAILED;
     }

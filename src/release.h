@@ -5,11 +5,20 @@
 #include "mqtesla.h"
 
 /*
+ * Second copies of the caller's pointers, which reach the check by another way than they reach the
+ * signer. With one copy, one skipped move would make both agree on the wrong place.
+ */
+typedef struct {
+    const uint8_t *signature;
+    const uint8_t *digest;
+} mqt_witness;
+
+/*
  * `draft` is a whole signature anywhere in `work`, all of which becomes junk. With a public key,
  * the draft is released only if it verifies and passes the signer's own checks.
  */
 MQT_MUST_CHECK mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *draft,
-                                      const uint8_t digest[MQT_DIGEST_BYTES],
+                                      const volatile mqt_witness *witness,
                                       const uint8_t *public_key, mqt_attempt_workspace *work)
     MQT_LINK(release);
 

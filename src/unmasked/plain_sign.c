@@ -3,13 +3,13 @@
 #include <string.h>
 
 #include "challenge.h"
+#include "draft.h"
 #include "entropy.h"
 #include "key_bounds.h"
 #include "key_header.h"
 #include "mqtesla.h"
 #include "pack.h"
 #include "product.h"
-#include "release.h"
 #include "rounding.h"
 #include "sparse.h"
 #include "unmasked/y_sampler.h"
@@ -120,10 +120,11 @@ static bool is_accepted(attempt *state, const plain_key *key) {
     return accepted;
 }
 
-/* Not inlined, so that its frame lies in the stack that the caller wipes. */
-__attribute__((noinline)) static mqt_status
-sign(uint8_t *signature, const uint8_t *digest, const plain_key *key, const mqt_public_a *a,
-     const mqt_entropy *entropy, const mqt_sign_options *options, mqt_attempt_workspace *work) {
+mqt_status mqt_draft_signature(mqt_draft *draft, const uint8_t digest[MQT_DIGEST_BYTES],
+                               mqt_key *key, const mqt_public_a *a, const mqt_entropy *entropy,
+                               const mqt_sampler *sampler, mqt_attempt_workspace *work) {
+    (void)sampler;
+    const plain_key *plain = (const void *)key->opaque;
     attempt *state = (attempt *)(void *)work->opaque;
     uint8_t r[MQT_SEED_BYTES];
     uint8_t rand[MQT_SEED_BYTES];
@@ -131,39 +132,20 @@ sign(uint8_t *signature, const uint8_t *digest, const plain_key *key, const mqt_
     if (status != MQT_OK) {
         return status;
     }
-    mqt_derive_y_seed(rand, key->seed_y, r, digest);
+    mqt_derive_y_seed(rand, plain->seed_y, r, digest);
     for (unsigned nonce = 1; nonce <= MQT_LAST_Y_NONCE; nonce++) {
         mqt_sample_y(state->z, rand, nonce);
-        commit(state, a, digest, key->header.key_hash);
-        if (is_accepted(state, key)) {
+        commit(state, a, digest, plain->header.key_hash);
+        if (is_accepted(state, plain)) {
             mqt_declassify(state->z, sizeof state->z); /* every check has passed: the signature */
-            uint8_t *draft = (uint8_t *)state->v;
-            mqt_pack_z(draft, 0, (const uint32_t *)state->z, MQT_N);
-            memcpy(draft + MQT_SIGNATURE_C_OFFSET, state->c_prime, MQT_CHALLENGE_BYTES);
-            status = mqt_release(signature, draft, digest, options->public_key, work);
-            if (status == MQT_OK && options->report != NULL) {
-                *options->report =
-                    (mqt_sign_report){.attempts = nonce, .random_words = sizeof r / 4};
-            }
-            return status;
+            uint8_t *signature = (uint8_t *)state->v;
+            mqt_pack_z(signature, 0, (const uint32_t *)state->z, MQT_N);
+            memcpy(signature + MQT_SIGNATURE_C_OFFSET, state->c_prime, MQT_CHALLENGE_BYTES);
+            *draft = (mqt_draft){signature, {.attempts = nonce, .random_words = sizeof r / 4}};
+            return MQT_OK;
         }
     }
     return MQT_ERROR_ATTEMPTS;
-}
-
-mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
-                             const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
-                             const mqt_expanded_a *a, const mqt_entropy *entropy,
-                             const mqt_sign_options *options, mqt_attempt_workspace *work) {
-    static const mqt_sign_options defaults;
-    mqt_status status = mqt_check_key_and_a(key, a);
-    if (status == MQT_OK) {
-        status = sign(signature, digest, (const void *)key->opaque, mqt_public_a_of(a), entropy,
-                      options != NULL ? options : &defaults, work);
-    }
-    mqt_wipe(work, sizeof *work);
-    mqt_wipe_stack();
-    return status;
 }
 
 #endif

@@ -1,0 +1,19 @@
+/* The part of signing that differs between orders: src/unmasked and src/masked each define it. */
+#ifndef MQT_DRAFT_H
+#define MQT_DRAFT_H
+
+#include "mqtesla.h"
+#include "public_a.h"
+
+typedef struct {
+    const uint8_t *signature; /* in the workspace */
+    mqt_sign_report report;
+} mqt_draft;
+
+/* Runs attempts until one is accepted. The caller wipes the workspace, and the stack below it. */
+MQT_MUST_CHECK __attribute__((noinline)) mqt_status
+mqt_draft_signature(mqt_draft *draft, const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
+                    const mqt_public_a *a, const mqt_entropy *entropy, const mqt_sampler *sampler,
+                    mqt_attempt_workspace *work) MQT_LINK(draft_signature);
+
+#endif
