@@ -1,4 +1,4 @@
 .PHONY: campaign
 
-campaign: setup probe-campaign ## run or resume all security checks, into build/campaign
+campaign: setup ## run or resume all security checks, into build/campaign
 	@$(TOOL) leakage --campaign build/campaign $(call option,--masks,MASKS) $(ARGS)
