@@ -78,6 +78,22 @@ def test_layout_warning_and_overwriting(mqtesla, tmp_path):
     assert "no such folder" in mqtesla("export", "--pqm4", "missing", status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("platform", "program", "script"),
+    [
+        ("stm32f4discovery", "test", "ldscripts/stm32f4discovery_fullram.ld"),
+        ("stm32f4discovery", "speed", "usual"),
+        ("nucleo-l4r5zi", "test", "usual"),
+    ],
+)
+def test_only_the_discoverys_tests_get_more_ram(platform, program, script, tmp_path):
+    config = pqm4.export(Config("p-I", 1), tmp_path) / "m4f/config.mk"
+    makefile = f"LDSCRIPT = usual\ninclude {config}\n%.elf: ; @echo $(LDSCRIPT)\n"
+    goal = f"elf/crypto_sign_qtesla-p-I-order1_m4f_{program}.elf"
+    command = ["make", "-s", "-f", "-", f"PLATFORM={platform}", goal]
+    assert subprocess.check_output(command, input=makefile, text=True).strip() == script
+
+
 def test_two_sources_of_one_name_fail_and_keep_the_old_folder(tmp_path, monkeypatch):
     scheme = pqm4.export(Config(), tmp_path)
     before = sorted(scheme.rglob("*"))

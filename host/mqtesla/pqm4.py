@@ -11,6 +11,14 @@ from mqtesla.config import Config
 from mqtesla.errors import InputError
 
 CONFIG_HEADER = "mqtesla_config.h"
+_CONFIG_MK = """\
+# pqm4's tests keep two public keys on the stack, so on the Discovery they get all 128 KiB.
+# Its benchmarks stay in the faster 112 KiB.
+ifeq ($(PLATFORM),stm32f4discovery)
+elf/{name}_test.elf: LDSCRIPT = ldscripts/stm32f4discovery_fullram.ld
+elf/{name}_testvectors.elf: LDSCRIPT = ldscripts/stm32f4discovery_fullram.ld
+endif
+"""
 _FOLDER_IN_INCLUDE = re.compile(r'^(#\s*include ")\w+/', re.MULTILINE)
 
 
@@ -53,6 +61,8 @@ def _write_implementation(folder: Path, config: Config, *, portable: bool) -> No
     package = distribution("masked-qtesla")
     header = _config_header(config, package.version, portable=portable)
     (folder / CONFIG_HEADER).write_text(header, encoding="utf-8")
+    name = f"crypto_sign_{scheme_name(config)}_{folder.name}"
+    (folder / "config.mk").write_text(_CONFIG_MK.format(name=name), encoding="utf-8")
     (folder / "LICENSE").write_text(package.read_text("licenses/LICENSE") or "", encoding="utf-8")
 
 
