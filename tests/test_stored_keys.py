@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from mqtesla import SETS, Config, Device, InputError, StoredKey, TargetError, plain_key, stored_key
+from mqtesla.channel import Channel
 from mqtesla.status import RefusedError, Status
 
 CONFIG = Config("I-pow2", 1, sanitize=True)
@@ -169,6 +170,22 @@ def test_the_target_refuses_too_and_keeps_its_key(device, data, complaint):
     with pytest.raises(TargetError, match=complaint):
         device.session.run("l", data, covered=HEADER_BYTES)
     assert device.verify(public_key, b"m", device.sign(b"m"))
+
+
+def test_a_share_that_the_line_damages_is_sent_again(device, monkeypatch):
+    """The request's check leaves the shares to the header's, and the CRC can miss."""
+    uploads = []
+
+    def exchange(self, command, data=b"", timeout=None, real=Channel.exchange):
+        if command == "u":
+            uploads.append(data)
+            data = data[:-1] + bytes([data[-1] ^ (len(uploads) == 5)])
+        return real(self, command, data, timeout)
+
+    monkeypatch.setattr(Channel, "exchange", exchange)
+    device.load_key(StoredKey.parse(VERSION_1))
+    assert uploads.count(uploads[4]) == 2
+    assert device.verify(PUBLIC_KEY, b"m", device.sign(b"m"))
 
 
 def test_export_needs_a_key_and_one_of_its_parts(device):

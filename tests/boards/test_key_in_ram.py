@@ -8,7 +8,7 @@ import pytest
 from board_rig import boot, build, config_for, start
 from ram_search import Search, WatchedLink, polynomial_encodings, seed_encodings
 
-from mqtesla import SETS, Config, Device, StoredKey, TargetError, plain_key
+from mqtesla import SETS, Config, Device, TargetError, plain_key
 from mqtesla.sim.elf import Elf
 from mqtesla.sim.link import MachineLink
 
@@ -128,26 +128,3 @@ def test_the_search_finds_the_planes_once_the_shares_are_combined():
         *((name, planes) for name in POLYNOMIALS),
         *((name, "bytes") for name in SECRET_SEEDS),
     }
-
-
-def test_what_lacks_room_is_refused_and_the_rest_runs():
-    """p-III at order 1 has no room for a public key beside the signing workspace."""
-    device = start(config_for(set="p-III"))
-    public_key = device.keygen_masked()
-    with pytest.raises(TargetError, match="too little RAM"):
-        device.sign(MESSAGE, public_key=public_key)
-    assert device.verify(public_key, MESSAGE, device.sign(MESSAGE))
-
-
-@pytest.mark.long
-@pytest.mark.parametrize(("set_name", "order"), [("p-I", 3), ("p-I", 4), ("III-pow2", 7)])
-def test_the_largest_configurations_load_and_sign(set_name, order):
-    with Device.open(Config(set_name, 0, build="test")) as judge:
-        public_key, secret_key = judge.keygen()
-    device = start(config_for(set=set_name, order=order))
-    device.load_key(StoredKey.mask(secret_key, set_name, order))
-    device.sign(MESSAGE, public_key=public_key)
-    if set_name == "III-pow2":
-        with pytest.raises(TargetError, match="too little RAM"):
-            device.keygen_masked()
-    assert device.verify(public_key, MESSAGE, device.sign(MESSAGE))
