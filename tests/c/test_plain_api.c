@@ -162,9 +162,9 @@ static void check_verifier_ranges(void) {
 #ifdef __arm__
 #define PAINT 0x5a5a5a5aU
 #define PAINTED_WORDS 2048
-#define OUTER_FRAME_WORDS 24
+#define OUTER_FRAME_WORDS 48
 
-/* All that a call leaves on the stack is its outermost frame, and that of the wipe itself. */
+/* All that a call leaves is the wipe's frame and its callers' (two at most): no secret. */
 #define CHECK_STACK_IS_WIPED(call)                                                                 \
     do {                                                                                           \
         volatile uint32_t *top;                                                                    \

@@ -46,9 +46,9 @@ def test_builds_cleanly_and_gives_the_same_results(build, tmp_path):
     # A Cortex-M4 also runs the code of an M0+ or M3.
     where = {"qemu": build.core != "host", "FLOAT_ABI": "hard" if "hard" in build.core else "soft"}
     what = (build.set_name, build.order)
-    for program in ["test_masked_sign"] if build.order else ["test_plain_api"]:
-        expected = c_program.run(program, *what, MASKS=build.masks)
-        assert run_with(library, program, *what, MASKS=build.masks, **where) == expected
+    program = "test_masked_sign" if build.order else "test_plain_api"
+    expected = c_program.run(program, *what, MASKS=build.masks)
+    assert run_with(library, program, *what, MASKS=build.masks, **where) == expected
 
 
 @pytest.mark.parametrize(
