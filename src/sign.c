@@ -39,15 +39,18 @@ static mqt_status sign(uint8_t *signature, const uint8_t *digest, mqt_key *key,
         status = mqt_draft_signature(&draft, digest, key, mqt_public_a_of(a), entropy,
                                      chosen.sampler, work);
     }
+    /* Only the release may report success. The barrier keeps a skipped branch from doing so. */
+    mqt_status released = MQT_ERROR_CHECK_FAILED;
     if (status == MQT_OK) {
-        status = mqt_release(signature, draft.signature, witness, chosen.public_key, work);
-    }
-    if (status == MQT_OK && chosen.report != NULL) {
-        *chosen.report = draft.report;
+        released = mqt_release(signature, draft.signature, witness, chosen.public_key, work);
+        if (released == MQT_OK && chosen.report != NULL) {
+            *chosen.report = draft.report;
+        }
     }
     mqt_wipe(work, sizeof *work);
     mqt_wipe_stack();
-    return status;
+    status = (mqt_status)mqt_value_barrier((uint32_t)status);
+    return status != MQT_OK ? status : released;
 }
 
 mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
