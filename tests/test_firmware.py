@@ -40,6 +40,18 @@ def test_frames_are_those_of_chipwhisperer():
     assert frames.decode_reply(bytes.fromhex("03650102eb")) == ("e", b"\0")
 
 
+def test_a_closed_device_says_so(device):
+    device.close()
+    with pytest.raises(TargetError, match="closed"):
+        device.keygen()
+
+
+def test_a_message_is_any_bytes_but_not_text(device):
+    assert device.digest(memoryview(b"text")) == device.digest([b"te", b"xt"])
+    with pytest.raises(TypeError, match="encode"):
+        device.digest("")
+
+
 def test_hello_names_the_build(device):
     said = device.hello
     assert (said.set, said.order, said.board, said.build) == ("I-pow2", 1, "native", "release")

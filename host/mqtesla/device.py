@@ -15,7 +15,7 @@ from mqtesla.session import Cost, Session
 from mqtesla.sets import SEED_BYTES, check_length
 from mqtesla.stored_key import StoredKey, header_bytes
 
-Message = bytes | Iterable[bytes]  # whole, or in pieces
+Message = bytes | bytearray | memoryview | Iterable[bytes]  # whole, or in pieces
 SAMPLERS = ("direct", "shake")
 _STREAM_SEED_BYTES = 16
 
@@ -33,7 +33,7 @@ class Device:
     def __init__(self, link: Link, timeout: float | None = None) -> None:
         """Greets a firmware that is already running. Most callers want `Device.open`."""
         self.link = link
-        self.session = Session(link, timeout)
+        self._session: Session | None = Session(link, timeout)
         self.hello = self.session.hello
         self.parameters = self.session.parameters
         self._resources = ExitStack()
@@ -66,7 +66,14 @@ class Device:
         return device
 
     def close(self) -> None:
+        self._session = None
         self._resources.close()
+
+    @property
+    def session(self) -> Session:
+        if self._session is None:
+            raise TargetError("the device is closed")
+        return self._session
 
     def __enter__(self) -> "Device":
         return self
@@ -148,7 +155,9 @@ class Device:
 
     def digest(self, message: Message) -> bytes:
         """G(m), computed on the host: only this travels to the target."""
-        if isinstance(message, bytes | bytearray):
+        if isinstance(message, str):
+            raise TypeError("a message is bytes, not str: encode it first")
+        if isinstance(message, bytes | bytearray | memoryview):
             return self.parameters.digest([bytes(message)])
         return self.parameters.digest(message)
 
