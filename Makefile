@@ -13,10 +13,16 @@ ifeq ($(origin PORT),environment)
 PORT :=
 endif
 
+ifneq ($(filter-out 0 1,$(PORTABLE)),)
+$(error PORTABLE=$(PORTABLE) is not one of: 0 1)
+endif
+
 # $(call option,--name,VARIABLE) passes a variable on to the tool, if it was given.
 option = $(if $($2),$1 '$($2)')
 BUILD_OPTIONS = $(call option,--board,PLATFORM) $(call option,--clock,CLOCK) \
-                $(call option,--masks,MASKS)
+                $(call option,--masks,MASKS) $(call option,--cc,TARGET_CC) \
+                $(call option,--float-abi,FLOAT_ABI) $(if $(OPT),--opt='$(OPT:-O%=%)') \
+                $(if $(EXTRA_CFLAGS),--cflags='$(EXTRA_CFLAGS)') $(if $(filter 1,$(PORTABLE)),--portable)
 PYTEST = $(VENV)/bin/pytest --numprocesses auto --dist worksteal --quiet
 
 .PHONY: help bench test test-long lib firmware clean
@@ -39,7 +45,10 @@ C_BUILD = -f mk/firmware.mk ROOT=. BUILD=$(BUILD)
 ARM_TOOLS = $(if $(filter-out native,$(PLATFORM)),\
               arm-none-eabi-gcc:gcc-arm-none-eabi newlib:libnewlib-arm-none-eabi)
 
+UNCHECKED_FLAGS = $(if $(filter 0,$(ORDER)),,$(filter -O0 -flto%,$(OPT) $(EXTRA_CFLAGS)))
+
 lib: ## build libmqtesla.a and print its path
+	$(if $(UNCHECKED_FLAGS),$(warning $(UNCHECKED_FLAGS) can undo the masking; see docs/api.md))
 	$(call need,$(ARM_TOOLS))
 	@$(MAKE) $(C_BUILD) library
 
@@ -47,15 +56,19 @@ firmware: ## build the firmware (KIND=release or test) and print its path and it
 	$(call need,$(ARM_TOOLS))
 	@$(MAKE) $(C_BUILD) firmware
 
-clean: ## remove everything that was compiled
+clean: ## remove build/ and dist/, and with them the results of a campaign
 	rm -rf build dist
 
 help: ## list the goals and variables
-	@awk -F ':.* ## ' '/$(GOAL_PATTERN)/ { printf "  make %-18s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.* ## ' '/$(GOAL_PATTERN)/ { printf "  make %-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 	@printf '%s\n' '' \
-	    '  SET       I-pow2, III-pow2, I, III, III-size, p-I (default) or p-III' \
-	    '  ORDER     masking order, 0 to 7 (default 1); for bench also a range, such as 0-5' \
-	    '  TARGET    native, qemu, sim or board' \
+	    '  SET       I-pow2, III-pow2, I, III, III-size, p-I or p-III' \
+	    '            (default p-I; for bench a list, default I-pow2,p-I)' \
+	    '  ORDER     masking order, 0 to 7 (default 1; for bench a range, default 0-5)' \
+	    '  TARGET    where bench runs: native, qemu, sim (default) or board' \
 	    '  PLATFORM  native, mps2-an386, stm32f4discovery, nucleo-l4r5zi or cw308-stm32f4' \
+	    '            (default native for lib and firmware; for a board, stm32f4discovery)' \
 	    '  CLOCK     CPU clock in MHz        MASKS  chacha or hardware        PORT  serial port' \
+	    '  OPT, FLOAT_ABI, TARGET_CC, EXTRA_CFLAGS, PORTABLE=1' \
+	    '            how lib, firmware, flash and bench compile; see docs/api.md' \
 	    '  ARGS      more options for the tool or for pytest'

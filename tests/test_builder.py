@@ -1,6 +1,7 @@
 """Builds are never stale and never collide, and an installed tool builds in the user's cache."""
 
 import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from dataclasses import replace
 
 import pytest
 
-from mqtesla import Config, Device, ToolError, builder, paths
+from mqtesla import Config, Device, ToolError, builder, cli, paths
 from mqtesla.targets import native
 
 CONFIG = Config("I-pow2", order=0, optimisation="-O0")
@@ -82,6 +83,17 @@ def test_make_builds_and_prints_the_path(goal, product):
     printed = subprocess.check_output(command, cwd=paths.SOURCE_TREE, text=True).splitlines()
     assert printed[0].endswith(product)
     assert os.path.getsize(paths.SOURCE_TREE / printed[0]) > 0
+
+
+@pytest.mark.parametrize("goal", ["bench", "flash"])
+def test_make_passes_the_build_options_to_the_tool(goal):
+    variables = ["OPT=-Os", "PORTABLE=1", "FLOAT_ABI=soft", "TARGET_CC=clang", "EXTRA_CFLAGS=-g -w"]
+    command = ["make", "--dry-run", goal, *variables]
+    printed = subprocess.check_output(command, cwd=paths.SOURCE_TREE, text=True)
+    words = shlex.split(printed.rpartition("bin/mqtesla ")[2].replace("\\\n", ""))
+    args = cli.make_parser(words).parse_args(words)
+    given = (args.opt, args.portable, args.float_abi, args.cc, args.cflags)
+    assert given == ("s", True, "soft", "clang", "-g -w")
 
 
 def test_a_missing_tool_is_named_where_there_is_no_apt(tmp_path):
