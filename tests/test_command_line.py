@@ -71,6 +71,10 @@ def test_a_gibibyte_is_signed_in_constant_memory(mqtesla, folder):
         ((*SIGN, "-o", "key.sec", "--force"), "both the secret key and the signature"),
         ((*SIGN, "-o", "message"), "both the message and the signature"),
         ((*SIGN, "-o", "key.pub"), "has the size of a key"),
+        ((*SIGN, "-o", "-"), "name a file, or /dev/stdout"),
+        ((*SIGN, "-o", "x" * 300), "File name too long"),
+        (("kat", "-o", "key.sec"), "key.sec looks like a key"),
+        (("bench", "--csv", "key.pub"), "key.pub looks like a key"),
         ((*SIGN, "--sk", "missing"), "cannot read missing: No such file"),
         ((*SIGN, "--sk", "/dev/zero"), "too large"),
         ((*SIGN, "--sk", "key.pub"), "has 1216; that is the size of a public key of set I-pow2"),
@@ -88,6 +92,17 @@ def test_bad_input_names_the_cause_and_changes_nothing(mqtesla, folder, argument
     before = contents(folder)
     assert complaint in mqtesla(*arguments, status=2).stderr
     assert contents(folder) == before
+
+
+def test_a_swapped_message_and_signature_are_noticed(mqtesla, folder):
+    (folder / "message.sig").write_bytes(bytes(1376))
+    assert "Swapped?" in mqtesla(*VERIFY[:-2], "message.sig", "message", status=2).stderr
+
+
+def test_an_old_result_of_the_size_of_a_key_may_be_replaced(folder, small_pair):
+    (folder / "old.json").write_text("{}".ljust(len(small_pair.secret_key)))
+    assert files.has_the_size_of_a_key(folder / "old.json")
+    files.check_result_output(folder / "old.json")
 
 
 def test_a_key_outside_the_bounds_is_refused(mqtesla, folder):

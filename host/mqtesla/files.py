@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from mqtesla import stored_key
 from mqtesla.errors import InputError
-from mqtesla.sets import ParameterSet, check_length
+from mqtesla.sets import SETS, ParameterSet, check_length
 
 PIECE_BYTES = 1 << 20
 STANDARD_STREAM = Path("-")
@@ -34,6 +35,8 @@ def read(path: Path, limit: int = PIECE_BYTES) -> bytes:
 def read_sized(path: Path, parameters: ParameterSet, kind: str) -> bytes:
     """A "public key", "secret key" or "signature" of this set."""
     data = read(path)
+    if data.startswith(stored_key.MAGIC):
+        raise InputError(f"{path} is a stored secret key, not a {kind}")
     check_length(parameters, kind, len(data), str(path))
     return data
 
@@ -48,14 +51,29 @@ def read_pieces(path: Path) -> Iterator[bytes]:
 
 def check_output(path: Path, *, overwrite: bool = True) -> None:
     """Fails now, before the work, where `write` would fail after it."""
-    if path.is_dir():
-        raise InputError(f"cannot write {path}: it is a folder")
+    if path == STANDARD_STREAM:
+        raise InputError("- is not an output here; name a file, or /dev/stdout")
+    with _naming("write", path):
+        if path.is_dir():
+            raise InputError(f"cannot write {path}: it is a folder")
     if not overwrite and os.path.lexists(path):
         raise InputError(f"{path} exists; --force overwrites it")
     if not path.parent.is_dir():
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
     if not os.access(path if _is_stream(path) else path.parent, os.W_OK):
         raise InputError(f"cannot write {path}: permission denied")
+
+
+def check_result_output(path: Path) -> None:
+    """As `check_output`, for results, which replace older results but never a key."""
+    check_output(path)
+    if has_the_size_of_a_key(path) and not _is_text(read(path)):
+        raise InputError(f"{path} looks like a key; name another file, or remove it first")
+
+
+def has_the_size_of_a_key(path: Path) -> bool:
+    sizes = {size for s in SETS.values() for size in (s.secret_key_bytes, s.public_key_bytes)}
+    return path.is_file() and path.stat().st_size in sizes | stored_key.SIZES
 
 
 def check_distinct(files: dict[str, Path | None]) -> None:
@@ -97,6 +115,10 @@ def staged(
             temporary.replace(final)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def _is_text(data: bytes) -> bool:
+    return data.decode(errors="ignore").encode() == data
 
 
 def _is_stream(path: Path) -> bool:

@@ -88,13 +88,17 @@ def find_set(name: str) -> ParameterSet:
 
 def check_length(parameters: ParameterSet, kind: str, length: int, source: str) -> None:
     """Refuses a "public key", "secret key" or "signature" of another size than the set's."""
-    if length == parameters.size_of(kind):
-        return
-    message = (
-        f"{source} has {length} bytes, but a {kind} of set {parameters.name} "
-        f"has {parameters.size_of(kind)}"
+    if length != parameters.size_of(kind):
+        raise InputError(
+            f"{source} has {length} bytes, but a {kind} of set {parameters.name} "
+            f"has {parameters.size_of(kind)}{what_else_fits(length)}"
+        )
+
+
+def what_else_fits(length: int) -> str:
+    """The end of a complaint about a file's size; empty if no set has anything of that size."""
+    return "".join(
+        f"; that is the size of a {kind} of set {' or '.join(fits)}"
+        for kind in ("public key", "secret key", "signature")
+        if (fits := [each.name for each in SETS.values() if each.size_of(kind) == length])
     )
-    for other in ("public key", "secret key", "signature"):
-        if fits := [each.name for each in SETS.values() if each.size_of(other) == length]:
-            message += f"; that is the size of a {other} of set {' or '.join(fits)}"
-    raise InputError(message)

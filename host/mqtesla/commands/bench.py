@@ -79,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
     files.check_distinct({"--json": args.json, "--csv": args.csv})
     files.check_distinct({"--compare": args.compare, "--csv": args.csv})
     for path in filter(None, (args.json, args.csv)):
-        files.check_output(path)
+        files.check_result_output(path)
     meta = _meta(args, config)
 
     try:

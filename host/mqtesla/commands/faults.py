@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     if args.order == 0:
         raise InputError("faults disturbs the masked signer: give an order of 1 or more")
     if args.json:
-        files.check_output(args.json)
+        files.check_result_output(args.json)
     config = options.config_from(args, board=BOARD)
     firmware = builder.build(config)
     tallies = [

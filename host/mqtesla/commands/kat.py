@@ -42,7 +42,7 @@ def _write(args: argparse.Namespace) -> int:
     count = args.count or PUBLISHED_ENTRIES
     if count > MAX_ENTRIES:
         raise InputError(f"--count is at most {MAX_ENTRIES}")
-    files.check_output(args.output)
+    files.check_result_output(args.output)
     with options.open_device(args, "test") as device:
         questions = progress.track(rsp.questions(count), "known answers", count)
         content = rsp.render(device.hello.set, (answer(device, each) for each in questions))

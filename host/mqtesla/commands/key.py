@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mqtesla import files, options, plain_key, stored_key
 from mqtesla.errors import EXIT_OK, InputError
-from mqtesla.sets import SEED_BYTES, SETS, check_length, find_set
+from mqtesla.sets import SEED_BYTES, SETS, check_length, find_set, what_else_fits
 from mqtesla.stored_key import StoredKey
 
 EXAMPLES = [
@@ -88,4 +88,7 @@ def _sets_of(args: argparse.Namespace, data: bytes, kind: str) -> list[str]:
         return [parameters.name]
     if names := [each.name for each in SETS.values() if each.size_of(kind) == len(data)]:
         return names
-    raise InputError(f"{args.key} is neither a stored key nor has it the size of a {kind}")
+    raise InputError(
+        f"{args.key} has {len(data)} bytes, and is neither a stored key nor a plain {kind}"
+        f"{what_else_fits(len(data))}"
+    )

@@ -79,7 +79,7 @@ def _check_usage(args: argparse.Namespace) -> None:
     files.check_distinct({"--traces-from": args.traces_from, **outputs})
     files.check_distinct({"--groups": args.groups, **outputs})
     for path in filter(None, outputs.values()):
-        files.check_output(path)
+        files.check_result_output(path)
     for folder in filter(None, (args.export, args.campaign)):
         try:
             folder.mkdir(parents=True, exist_ok=True)

@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     from mqtesla.probe import survey  # too slow to import for --help
 
     if args.json:
-        files.check_output(args.json)
+        files.check_result_output(args.json)
     config = options.config_from(args, board="mps2-an386")
     results = survey.run(config, sorted(set(args.shares)), args.gadgets)
     survey.show(results)

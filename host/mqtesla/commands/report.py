@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"-o names the page, and {args.output} looks like a file of results")
     if args.files and args.files.exists() and not args.files.is_dir():
         raise InputError(f"--files needs a folder, and {args.files} is not one")
-    files.check_output(args.output)
+    files.check_result_output(args.output)
     from mqtesla.report import inputs
 
     saved = inputs.load(args.results)

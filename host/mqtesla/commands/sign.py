@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     for role, path in inputs.items():
         files.check_distinct({role: path, "the signature": args.output})
     files.check_output(args.output)
-    if not args.force and _has_the_size_of_a_key(args.output):
+    if not args.force and files.has_the_size_of_a_key(args.output):
         raise InputError(f"{args.output} exists and has the size of a key; --force overwrites it")
     key = _read_secret_key(args)
     public_key = None if args.pk is None else _read_public_key(args, key)
@@ -88,8 +88,3 @@ def _read_public_key(args: argparse.Namespace, key: StoredKey | bytes) -> bytes:
     if public_key[-SEED_BYTES:] != secret.seed_a:
         raise InputError(f"{args.pk} is not the public key of {args.sk}")
     return public_key
-
-
-def _has_the_size_of_a_key(path: Path) -> bool:
-    sizes = {size for s in SETS.values() for size in (s.secret_key_bytes, s.public_key_bytes)}
-    return path.is_file() and path.stat().st_size in sizes | stored_key.SIZES

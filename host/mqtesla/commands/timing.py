@@ -38,7 +38,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> int:
     if args.json:
-        files.check_output(args.json)
+        files.check_result_output(args.json)
     board = options.config_from(args, board=BOARD)
     native = replace(board, board="native", compiler=args.native_cc, cflags="")
     configs = [] if args.only == "native" else [board]

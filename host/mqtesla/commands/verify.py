@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from mqtesla import files, options
-from mqtesla.errors import EXIT_NEGATIVE, EXIT_OK
+from mqtesla.errors import EXIT_NEGATIVE, EXIT_OK, InputError
 from mqtesla.sets import find_set
 
 
@@ -25,7 +25,12 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
 def run(args: argparse.Namespace) -> int:
     parameters = find_set(args.set)
     public_key = files.read_sized(args.pk, parameters, "public key")
-    signature = files.read_sized(args.signature, parameters, "signature")
+    try:
+        signature = files.read_sized(args.signature, parameters, "signature")
+    except InputError as error:
+        if args.message.is_file() and args.message.stat().st_size == parameters.signature_bytes:
+            raise InputError(f"{error}. Swapped? The message comes before the signature") from error
+        raise
     digest = parameters.digest(files.read_pieces(args.message))
     with options.open_device(args) as device:
         valid = device.verify_digest(public_key, digest, signature)
