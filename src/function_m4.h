@@ -1,4 +1,4 @@
-/* For assembly: opens and closes a function whose linker name carries the set. */
+/* For assembly: opens and closes a word-aligned function in a section of its own. */
 #ifndef MQT_FUNCTION_M4_H
 #define MQT_FUNCTION_M4_H
 

@@ -5,7 +5,7 @@
 #include "masked/fresh.h"
 #include "sharing.h"
 
-#define Q_BITS (32 - (unsigned)__builtin_clz(MQT_Q - 1))
+#define Q_BITS MQT_BIT_LENGTH(MQT_Q - 1)
 #define LOW_BITS(planes) (UINT32_MAX >> (32 - (planes)))
 
 enum {

@@ -21,10 +21,6 @@ static share_range upper_half(share_range range) {
     return (share_range){range.first + range.count / 2, range.count - range.count / 2};
 }
 
-static unsigned bit_length(uint32_t value) {
-    return 32 - (unsigned)__builtin_clz(value);
-}
-
 static const uint32_t *take_chain(mqt_gadgets *gadgets, share_range range, unsigned planes) {
     return mqt_masks_take(&gadgets->masks, (size_t)(planes - 1) * MQT_PAIRS(range.count));
 }
@@ -125,9 +121,9 @@ static void convert_mod_q(const conversion *job, share_range range, bool minus_q
 
 void mqt_sec_arith_to_bool_mod_q(mqt_bool *out, mqt_arith x, uint32_t q, uint32_t before,
                                  uint32_t after, mqt_gadgets *gadgets) {
-    const conversion job = {out, x, q, before, bit_length(q - 1) + 1, gadgets};
+    const conversion job = {out, x, q, before, MQT_BIT_LENGTH(q - 1) + 1, gadgets};
     add_halves_minus_q(&job, all_shares);
-    add_q_back(&job, all_shares, after, bit_length(q - 1 + after));
+    add_q_back(&job, all_shares, after, MQT_BIT_LENGTH(q - 1 + after));
 }
 
 /*
@@ -138,7 +134,7 @@ void mqt_sec_bool_to_arith(mqt_arith out, mqt_bool *x, unsigned planes, uint32_t
                            mqt_bool *sum, mqt_gadgets *gadgets) {
     const unsigned last = MQT_SHARES - 1;
     const share_range drawn = {0, last};
-    const unsigned bits = bit_length(q - 1);
+    const unsigned bits = MQT_BIT_LENGTH(q - 1);
     const bool pow2 = (q & (q - 1)) == 0;
     const conversion job = {sum, out, q, 0, pow2 ? bits : bits + 1, gadgets};
 

@@ -14,10 +14,6 @@
     .syntax unified
     .thumb
 
-#define SYMBOL_(name, order) mqt_##name##__o##order
-#define SYMBOL_AT(name, order) SYMBOL_(name, order)
-#define SYMBOL(name) SYMBOL_AT(name, MQT_ORDER)
-
     .set SHARE, 4 * MQT_MAX_PLANES      /* bytes from one share to the next */
     .set ADD, 0                         /* the three kinds of carry chain */
     .set MERGE, 1
@@ -445,19 +441,19 @@
 
 /* --------------------------------------------------------------------------------------------- */
 
-    .global SYMBOL(kernel_and), SYMBOL(kernel_carry), SYMBOL(add_kernels), SYMBOL(merge_kernels)
-    .global SYMBOL(kernel_refresh), SYMBOL(kernel_refresh16), SYMBOL(kernel_unmask)
+    .global MQT_ORDER_SYMBOL(kernel_and), MQT_ORDER_SYMBOL(kernel_carry), MQT_ORDER_SYMBOL(add_kernels), MQT_ORDER_SYMBOL(merge_kernels)
+    .global MQT_ORDER_SYMBOL(kernel_refresh), MQT_ORDER_SYMBOL(kernel_refresh16), MQT_ORDER_SYMBOL(kernel_unmask)
 
     .if MQT_SHARES == 2
-    AND_TWO SYMBOL(kernel_and)
-    UNMASK_TWO SYMBOL(kernel_unmask)
+    AND_TWO MQT_ORDER_SYMBOL(kernel_and)
+    UNMASK_TWO MQT_ORDER_SYMBOL(kernel_unmask)
     .else
-    AND_MANY SYMBOL(kernel_and)
-    UNMASK_MANY SYMBOL(kernel_unmask)
+    AND_MANY MQT_ORDER_SYMBOL(kernel_and)
+    UNMASK_MANY MQT_ORDER_SYMBOL(kernel_unmask)
     .endif
-    CHAIN SYMBOL(kernel_carry), CARRY, (MQT_ORDER+1)
-    REFRESH SYMBOL(kernel_refresh), eors, eors
-    REFRESH SYMBOL(kernel_refresh16), uadd16, usub16
+    CHAIN MQT_ORDER_SYMBOL(kernel_carry), CARRY, (MQT_ORDER+1)
+    REFRESH MQT_ORDER_SYMBOL(kernel_refresh), eors, eors
+    REFRESH MQT_ORDER_SYMBOL(kernel_refresh16), uadd16, usub16
 
 /* One chain for each share count, and the table of them. */
 .macro CHAIN_TABLE table, prefix, kind
@@ -478,7 +474,7 @@
     .size \table, . - \table
 .endm
 
-    CHAIN_TABLE SYMBOL(add_kernels), mqt_kernel_add, ADD
-    CHAIN_TABLE SYMBOL(merge_kernels), mqt_kernel_merge, MERGE
+    CHAIN_TABLE MQT_ORDER_SYMBOL(add_kernels), mqt_kernel_add, ADD
+    CHAIN_TABLE MQT_ORDER_SYMBOL(merge_kernels), mqt_kernel_merge, MERGE
 
 #endif

@@ -10,10 +10,6 @@
     .syntax unified
     .thumb
 
-#define SYMBOL_(name, order) mqt_##name##__o##order
-#define SYMBOL_AT(name, order) SYMBOL_(name, order)
-#define SYMBOL(name) SYMBOL_AT(name, MQT_ORDER)
-
     .equ SHARE, 4 * MQT_MAX_PLANES  @ bytes of one share in an mqt_bool
     .equ BLOCK, SHARE * MQT_SHARES  @ the scratch is four blocks: a even, a odd, b even, b odd
     .equ COLUMN, 20
@@ -42,7 +38,7 @@
     .endm
 
 /* r0 walks through a. The other registers hold ten parities, then ten words D, and the loads. */
-    begin_share SYMBOL(share_theta_rho_pi)
+    begin_share MQT_ORDER_SYMBOL(share_theta_rho_pi)
     @ theta: the parities C
     ldm r0!, {r1, r2, r3, r4, r5, r6, r7, r8, r9, r10, r11, r12, lr}
     eor r1, r1, r2
@@ -273,7 +269,7 @@
     eor r10, r10, r5
     ror r10, r10, #25
     str r10, [r0, #2 * BLOCK -40]
-    end_share SYMBOL(share_theta_rho_pi)
+    end_share MQT_ORDER_SYMBOL(share_theta_rho_pi)
 
     .macro add_held_column
     eors r3, r8
@@ -309,11 +305,11 @@
     .endr
     .endm
 
-    begin_share SYMBOL(share_chi_iota)
+    begin_share MQT_ORDER_SYMBOL(share_chi_iota)
     push {r2, r3}
     chi_half 0
     add r0, r0, #BLOCK
     chi_half 4
     add sp, #8
-    end_share SYMBOL(share_chi_iota)
+    end_share MQT_ORDER_SYMBOL(share_chi_iota)
 #endif

@@ -130,7 +130,7 @@ void mqt_sec_search(mqt_packed_bool count, mqt_packed_bool value, const mqt_sear
     for (size_t u = 0; u < MQT_SHARES; u++) {
         scratch->shares[u].selectors[0] = u == 0 ? UINT32_MAX : 0;
     }
-    for (unsigned bit = 32 - (unsigned)__builtin_clz(table->rows); bit-- > 0;) {
+    for (unsigned bit = MQT_BIT_LENGTH(table->rows); bit-- > 0;) {
         select_addend(scratch, table, bit);
         carry_out(from_plane(count, bit), value, table->limbs * MQT_LIMB_BITS, scratch, gadgets);
         if (bit > 0) {

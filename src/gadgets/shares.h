@@ -26,11 +26,18 @@
 #define MQT_MAX_PLANES 32
 #define MQT_LANE(c) (8 * ((c)&3) + ((c) >> 2))
 
-#ifndef __ASSEMBLER__
+/* How many planes hold 0 .. `largest`, which is public and not 0. */
+#define MQT_BIT_LENGTH(largest) (32 - (unsigned)__builtin_clz(largest))
+
+/* Linker names carry the order, so objects built for different orders fail to link. */
+#ifdef __ASSEMBLER__
+#define MQT_ORDER_SYMBOL_(name, order) mqt_##name##__o##order
+#define MQT_ORDER_SYMBOL_AT(name, order) MQT_ORDER_SYMBOL_(name, order)
+#define MQT_ORDER_SYMBOL(name) MQT_ORDER_SYMBOL_AT(name, MQT_ORDER)
+#else
 #include <stddef.h>
 #include <stdint.h>
 
-/* Linker names carry the order, so objects built for different orders fail to link. */
 #define MQT_ORDER_TEXT_(order) "__o" #order
 #define MQT_ORDER_TEXT(order) MQT_ORDER_TEXT_(order)
 #define MQT_ORDER_LINK(name) __asm__("mqt_" #name MQT_ORDER_TEXT(MQT_ORDER))

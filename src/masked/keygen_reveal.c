@@ -2,7 +2,7 @@
 
 #include "gadgets/transpose.h"
 
-#define T_PLANES (32 - (unsigned)__builtin_clz(MQT_Q - 1))
+#define T_PLANES MQT_BIT_LENGTH(MQT_Q - 1)
 
 bool mqt_reveal_exceeds_bound(mqt_keygen_state *state, mqt_planes verdict) {
     uint32_t lanes = 0;

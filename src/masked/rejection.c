@@ -5,7 +5,6 @@
 #include "gadgets/sharewise.h"
 #include "reveal.h"
 
-#define BIT_LENGTH(value) (32 - (unsigned)__builtin_clz(value))
 #define PAIR_WORDS (MQT_LANES / 2)
 
 _Static_assert(MQT_GROUP >= 128 && MQT_GROUP % MQT_SPARSE_CHUNK == 0, "groups are whole chunks");
@@ -35,7 +34,7 @@ static inline void add_product(mqt_attempt *attempt, mqt_arith16 product, int32_
 mqt_planes mqt_check_z_block(mqt_attempt *attempt, size_t block, mqt_arith16 product) {
     const mqt_planes x = mqt_planes_at(&attempt->x, 0);
     mqt_bool_load(x, mqt_y_planes(attempt, block), MQT_Y_PLANES);
-    add_product(attempt, product, MQT_S + 1, 0, 0, BIT_LENGTH(2 * MQT_S + 1), MQT_Y_PLANES);
+    add_product(attempt, product, MQT_S + 1, 0, 0, MQT_BIT_LENGTH(2 * MQT_S + 1), MQT_Y_PLANES);
     mqt_bool_store(mqt_y_planes(attempt, block), x, MQT_Y_PLANES);
     mqt_sec_at_least(x, 2 * MQT_S + 1, MQT_Y_PLANES, &attempt->gadgets);
     return mqt_planes_at(&attempt->x, MQT_Y_PLANES);
@@ -59,7 +58,8 @@ mqt_planes mqt_check_w_block(mqt_attempt *attempt, size_t i, size_t block, mqt_a
     const mqt_planes x = mqt_planes_at(&attempt->x, 0);
     mqt_bool_load(x, mqt_low_planes(attempt, i, block), MQT_D);
     mqt_bool_flip(x, UINT32_MAX, MQT_D);
-    add_product(attempt, product, MQT_E, -MQT_E - 1, clipped.low, BIT_LENGTH(2 * MQT_E + 1), MQT_D);
+    add_product(attempt, product, MQT_E, -MQT_E - 1, clipped.low, MQT_BIT_LENGTH(2 * MQT_E + 1),
+                MQT_D);
 
     /* Adding `count` carries for the top `count` values, and adding -count for all but the bottom.
      */

@@ -30,7 +30,7 @@ void mqt_reveal_rounded(uint32_t bytes[MQT_LANES / 4], mqt_clipped_lanes *clippe
 }
 #else
 #define LARGEST (2 * MQT_ROUNDED_MAX)
-#define HIGH_PLANES (32 - (unsigned)__builtin_clz(LARGEST))
+#define HIGH_PLANES MQT_BIT_LENGTH(LARGEST)
 _Static_assert(LARGEST < 128, "the subtraction below needs a spare bit in each byte");
 
 void mqt_reveal_rounded(uint32_t bytes[MQT_LANES / 4], mqt_clipped_lanes *clipped,
