@@ -14,8 +14,7 @@ endif
 TEST_OBJECTS := $(TEST_SOURCES:$(ROOT)/%=$(OUT)/%.o)
 
 $(OUT)/tests/%.o: $(ROOT)/tests/%
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform -MMD -MP -c $< -o $@
+	@$(call compile,$(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform)
 
 $(OUT)/$(TEST).elf: $(TEST_OBJECTS) $(LIBRARY)
 	@$(TARGET_CC) $(TARGET_CFLAGS) $(TEST_LDFLAGS) -Wl,--gc-sections $^ -lm -o $@

@@ -12,8 +12,7 @@ EXAMPLE_SOURCES := $(call sources_in,examples examples/$(EXAMPLE)) $(BOARD_SOURC
 EXAMPLE_OBJECTS := $(EXAMPLE_SOURCES:%=$(FIRMWARE_OUT)/%.o)
 
 $(FIRMWARE_OUT)/examples/%.o: $(ROOT)/examples/%
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(FIRMWARE_CFLAGS) -MMD -MP -c $< -o $@
+	@$(call compile,$(FIRMWARE_CFLAGS))
 
 $(FIRMWARE_OUT)/$(EXAMPLE).elf: $(EXAMPLE_OBJECTS) $(LIBRARY) $(BOARD_LINK_DEPS)
 	@$(LINK) $(BOARD_LDFLAGS) $(EXAMPLE_OBJECTS) $(LIBRARY) $(BOARD_LDLIBS) -Wl,--gc-sections -o $@

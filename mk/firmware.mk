@@ -15,9 +15,6 @@ include $(ROOT)/platform/$(PLATFORM)/board.mk
 KIND ?= release
 $(call one_of,KIND,release test)
 
-sources_in = $(sort $(patsubst $(ROOT)/%,%,$(wildcard \
-    $(foreach dir,$1,$(addprefix $(ROOT)/$(dir)/,$(LIBRARY_PATTERNS))))))
-
 FIRMWARE_SOURCES := $(call sources_in,platform/firmware platform/firmware/$(KIND)) $(BOARD_SOURCES)
 ifeq ($(KIND),test)
 FIRMWARE_SOURCES += $(if $(filter-out 0,$(ORDER)),$(call sources_in,platform/cases))
@@ -39,8 +36,7 @@ FIRMWARE_OBJECTS := $(FIRMWARE_SOURCES:%=$(FIRMWARE_OUT)/%.o)
 ELF := $(FIRMWARE_OUT)/firmware.elf
 
 $(FIRMWARE_OUT)/platform/%.o: $(ROOT)/platform/% $(ROOT)/mk/firmware.mk
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(FIRMWARE_CFLAGS) -MMD -MP -c $< -o $@
+	@$(call compile,$(FIRMWARE_CFLAGS))
 
 $(ELF): $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LINK_DEPS)
 	@$(LINK) $(BOARD_LDFLAGS) $(FIRMWARE_OBJECTS) $(LIBRARY) $(BOARD_LDLIBS) \

@@ -47,10 +47,16 @@ SANITIZE_FLAGS := $(if $(filter 1,$(SANITIZE)),-fsanitize=address -fsanitize=und
 TARGET_CFLAGS := -std=c11 $(OPT) -g -ffunction-sections -fdata-sections $(ARCH_FLAGS) $(WARNINGS) \
                  $(COMPILER_FLAGS) $(CONFIG_FLAGS) $(SANITIZE_FLAGS) $(EXTRA_CFLAGS)
 
+# $(call sources_in,FOLDERS) lists what this platform compiles there, relative to ROOT.
+SOURCE_PATTERNS := *.c $(if $(filter cortex-m4,$(ARCH)),*.S)
+sources_in = $(sort $(patsubst $(ROOT)/%,%,$(wildcard \
+    $(foreach dir,$1,$(addprefix $(ROOT)/$(dir)/,$(SOURCE_PATTERNS))))))
+
+# $(call compile,FLAGS) is the recipe of every object.
+compile = mkdir -p $(@D) && $(TARGET_CC) $1 -MMD -MP -c $< -o $@
+
 LIBRARY_DIRS := src src/unmasked $(if $(filter-out 0,$(ORDER)),src/gadgets src/masked)
-LIBRARY_PATTERNS := *.c $(if $(filter cortex-m4,$(ARCH)),*.S)
-LIBRARY_SOURCES := $(sort $(patsubst $(ROOT)/%,%,$(wildcard \
-    $(foreach dir,$(LIBRARY_DIRS),$(addprefix $(ROOT)/$(dir)/,$(LIBRARY_PATTERNS))))))
+LIBRARY_SOURCES := $(call sources_in,$(LIBRARY_DIRS))
 
 # Another compiler, flag or list of sources gets another folder, so no stale object is reused.
 CONFIG_HASH := $(firstword $(shell (echo $(TARGET_CC) $(TARGET_CFLAGS) $(LIBRARY_SOURCES); \
@@ -66,7 +72,6 @@ $(LIBRARY): $(LIBRARY_OBJECTS)
 	@$(TARGET_AR) qcs $@ $^
 
 $(OUT)/src/%.o: $(ROOT)/src/%
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -MMD -MP -c $< -o $@
+	@$(call compile,$(TARGET_CFLAGS) -I$(ROOT)/src)
 
 -include $(LIBRARY_OBJECTS:.o=.d)

@@ -6,7 +6,7 @@ C_FILES = $(call c_files,src platform tests examples host tools,*.[ch])
 # Every C file is analysed as it is compiled: a board's with that board's flags (libopencm3's
 # driver when OPENCM3_DIR is set), and code that depends on the kind of q with both kinds.
 TIDY = $(MAKE) -k -j$$(getconf _NPROCESSORS_ONLN) -f mk/tidy.mk
-TIDY_BOARDS := native mps2-an386 stm32f4discovery nucleo-l4r5zi cw308-stm32f4
+TIDY_BOARDS := $(patsubst platform/%/board.mk,%,$(wildcard platform/*/board.mk))
 BOARD_FILES = $(call c_files,platform/stm32 $(TIDY_BOARDS:%=platform/%),*.c)
 ARM_FILES = $(filter-out $(BOARD_FILES) %/on_host.c,\
               $(call c_files,src platform tests/boards examples,*.c))

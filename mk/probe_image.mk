@@ -8,8 +8,7 @@ SUBJECTS := $(OUT)/platform/probe/subjects.o
 GADGET_OBJECTS := $(filter $(OUT)/src/gadgets/%,$(LIBRARY_OBJECTS))
 
 $(SUBJECTS): $(ROOT)/platform/probe/subjects.c
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -MMD -MP -c $< -o $@
+	@$(call compile,$(TARGET_CFLAGS) -I$(ROOT)/src)
 
 # gcc links whatever the compiler: it knows where the C library is.
 $(OUT)/probe.elf: $(SUBJECTS) $(GADGET_OBJECTS)

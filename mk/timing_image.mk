@@ -18,8 +18,7 @@ TIMING_SOURCES += $(TIMING)/operations.c src/nist/nist_api.c
 TIMING_OBJECTS := $(TIMING_SOURCES:%=$(OUT)/timing/%.o)
 
 $(OUT)/timing/%.o: $(ROOT)/%
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/$(TIMING) -MMD -MP -c $< -o $@
+	@$(call compile,$(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/$(TIMING))
 
 $(OUT)/timing.elf: $(TIMING_OBJECTS) $(LIBRARY) $(ROOT)/$(TIMING)/board.ld
 	@$(TIMING_LINK) $(TIMING_OBJECTS) $(LIBRARY) -o $@

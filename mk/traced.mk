@@ -11,8 +11,7 @@ TRACED_SOURCES := $(wildcard $(ROOT)/platform/cases/*.[cS] $(ROOT)/platform/case
 TRACED_OBJECTS := $(TRACED_SOURCES:$(ROOT)/platform/%=$(OUT)/traced/%.o)
 
 $(OUT)/traced/%.o: $(ROOT)/platform/%
-	@mkdir -p $(@D)
-	@$(TARGET_CC) $(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform -MMD -MP -c $< -o $@
+	@$(call compile,$(TARGET_CFLAGS) -I$(ROOT)/src -I$(ROOT)/platform)
 
 $(OUT)/traced.elf: $(TRACED_OBJECTS) $(LIBRARY) $(TRACED_SCRIPT)
 	@$(CROSS)gcc $(ARCH_FLAGS) -nostartfiles --specs=nano.specs -T $(TRACED_SCRIPT) \
