@@ -4,8 +4,10 @@ import fcntl
 import subprocess
 from pathlib import Path
 
+from mqtesla import sets
+
 ROOT = Path(__file__).resolve().parent.parent
-SETS = ["I-pow2", "III-pow2", "I", "III", "III-size", "p-I", "p-III"]
+SETS = list(sets.SETS)
 QEMU = ["qemu-system-arm", "-M", "mps2-an386", "-display", "none", "-serial", "none"]
 
 

@@ -13,17 +13,16 @@ import pytest
 
 from mqtesla import Config, Device, ToolError, builder, cli, paths
 from mqtesla.targets import native
+from planted import PlantedTree
 
 CONFIG = Config("I-pow2", order=0, optimisation="-O0")
 
 
 @pytest.fixture
 def sources(tmp_path, monkeypatch):
-    for folder in builder.SOURCE_FOLDERS:
-        shutil.copytree(paths.SOURCE_TREE / folder, tmp_path / "my sources" / folder)
     (tmp_path / "my cache").mkdir()
     monkeypatch.setattr(paths, "build_root", lambda: tmp_path / "my cache")
-    return tmp_path / "my sources"
+    return PlantedTree(tmp_path / "my sources").root
 
 
 def driver(firmware):

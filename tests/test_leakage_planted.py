@@ -11,7 +11,6 @@ import numpy as np
 import pytest
 import unicorn
 
-from mqtesla import builder, paths
 from mqtesla.config import Config
 from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, ToolError
 from mqtesla.leakage import image as images
@@ -24,32 +23,33 @@ from mqtesla.leakage.engine.reference import Reference
 from mqtesla.leakage.engine.tracers import LockstepTracer, UnicornTracer
 from mqtesla.leakage.fingerprint import fingerprint
 from mqtesla.leakage.settings import Settings
+from planted import PlantedTree
 
 ABS_START = "void mqt_sec_abs(mqt_planes x, unsigned planes, mqt_gadgets *gadgets) {\n"
 RECOMBINATION = "    gadgets->spare.share[0][31] = x.first[0] ^ x.first[MQT_MAX_PLANES];\n"
 COPY_END = "        *out++ = *in++;\n        KEEP_LOOP();\n    }\n"
 AND_CALL = "mqt_kernel_and(z.first, x.first, y.first, "
-EDITS = [
-    ("src/gadgets/boolean.c", ABS_START, ABS_START + RECOMBINATION),
-    ("src/gadgets/sharewise.c", COPY_END + "    mqt_end_share();\n", COPY_END),
-    ("src/gadgets/boolean.c", AND_CALL + "masks", AND_CALL + "mqt_planes_share(y, 1)"),
-    ("platform/cases/catalogue.c", "&gadget_cases,", "&gadget_cases, &tracer_cases,"),
-    ("platform/cases/catalogue.c", "\nstatic", "\nextern const case_group tracer_cases;\nstatic"),
-]
+EDITS = {
+    "src/gadgets/boolean.c": [
+        (ABS_START, ABS_START + RECOMBINATION),
+        (AND_CALL + "masks", AND_CALL + "mqt_planes_share(y, 1)"),
+    ],
+    "src/gadgets/sharewise.c": [(COPY_END + "    mqt_end_share();\n", COPY_END)],
+    "platform/cases/catalogue.c": [
+        ("&gadget_cases,", "&gadget_cases, &tracer_cases,"),
+        ("\nstatic", "\nextern const case_group tracer_cases;\nstatic"),
+    ],
+}
 
 
 @pytest.fixture(scope="module")
 def sources(tmp_path_factory):
-    copy = tmp_path_factory.mktemp("planted")
-    for folder in builder.SOURCE_FOLDERS:
-        shutil.copytree(paths.SOURCE_TREE / folder, copy / folder)
-    shutil.copytree(Path(__file__).parent / "leakage", copy / "platform/cases", dirs_exist_ok=True)
-    for name, old, new in EDITS:
-        text = (copy / name).read_text()
-        assert text.count(old) == 1, f"{name} has changed: plant this fault anew"
-        (copy / name).write_text(text.replace(old, new))
-    yield copy
-    shutil.rmtree(builder.mirror(copy))
+    with PlantedTree(tmp_path_factory.mktemp("planted")) as tree:
+        cases = tree.root / "platform/cases"
+        shutil.copytree(Path(__file__).parent / "leakage", cases, dirs_exist_ok=True)
+        for file, replacements in EDITS.items():
+            tree.plant(file, *replacements, once=True)
+        yield tree.root
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,13 @@
 """`mqtesla probe`: the gadgets pass, planted faults do not, and the search is right."""
 
 import json
-import shutil
 from collections import Counter
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from mqtesla import Config, builder
+from mqtesla import Config
 from mqtesla.probe import notions, simulation
 from mqtesla.probe.checks import GADGETS, checks
 from mqtesla.probe.verify import Verifier, build_image
@@ -57,9 +56,8 @@ def test_bad_usage(mqtesla, arguments, message):
 
 @pytest.fixture(scope="module")
 def tree(tmp_path_factory):
-    tree = PlantedTree(tmp_path_factory.mktemp("planted"))
-    yield tree
-    shutil.rmtree(builder.mirror(tree.root))
+    with PlantedTree(tmp_path_factory.mktemp("planted")) as tree:
+        yield tree
 
 
 def failures(image, shares, gadget, transitions):

@@ -1,12 +1,11 @@
 """`mqtesla timing`: the library is clean, and each detector finds a planted fault."""
 
 import json
-import shutil
 
 import pytest
 
 from c_program import SETS
-from mqtesla import Config, builder
+from mqtesla import Config
 from mqtesla.timing.board import BOARD, BoardProgram
 from mqtesla.timing.native import NativeProgram
 from planted import PlantedTree
@@ -50,17 +49,16 @@ def test_every_set_is_clean(mqtesla, tmp_path, set_name, order):
 @pytest.fixture(scope="module")
 def faulty(tmp_path_factory):
     """Import branches on a secret, signing looks one up, keygen wipes nothing."""
-    tree = PlantedTree(tmp_path_factory.mktemp("planted"))
-    tree.plant(
-        "src/unmasked/plain_sign.c",
-        (IMPORT_SEED, IMPORT_SEED + BRANCH),
-        (SIGN_SEED, SIGN_SEED + LOOKUP),
-    )
-    wipes = [("mqt_wipe(work, sizeof *work);", ""), ("mqt_wipe_stack();", "")]
-    tree.plant("src/unmasked/keygen.c", *wipes)
-    (tree.root / "src/planted.c").write_text(DIVISIONS)
-    yield tree.root
-    shutil.rmtree(builder.mirror(tree.root))
+    with PlantedTree(tmp_path_factory.mktemp("planted")) as tree:
+        tree.plant(
+            "src/unmasked/plain_sign.c",
+            (IMPORT_SEED, IMPORT_SEED + BRANCH),
+            (SIGN_SEED, SIGN_SEED + LOOKUP),
+        )
+        wipes = [("mqt_wipe(work, sizeof *work);", ""), ("mqt_wipe_stack();", "")]
+        tree.plant("src/unmasked/keygen.c", *wipes)
+        (tree.root / "src/planted.c").write_text(DIVISIONS)
+        yield tree.root
 
 
 def findings(results):
