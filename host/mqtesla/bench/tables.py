@@ -28,13 +28,13 @@ class Column(NamedTuple):
     cell: Callable[[Row], str | None]
 
 
-def _number(value: float | None, scale: float = 1, digits: int = 0, unit: str = "") -> str | None:
-    return None if value is None else f"{value / scale:,.{digits}f}{unit}"
+def number(value: float | None, scale: float = 1, digits: int = 0) -> str | None:
+    return None if value is None else f"{value / scale:,.{digits}f}"
 
 
 def _millions(row: Row, unit: Unit) -> str | None:
     value = expected(row, unit)
-    return _number(value, 1e6, 3 if value and value < 1e5 else 2)
+    return number(value, 1e6, 3 if value and value < 1e5 else 2)
 
 
 def _ratio(above: float | None, below: float | None) -> str | None:
@@ -53,7 +53,7 @@ def _error(row: Row) -> str | None:
 
 
 def _milliseconds(row: Row) -> str | None:
-    return _number(expected(row, "cycles"), row["clock_hz"] / 1000) if row["clock_hz"] else None
+    return number(expected(row, "cycles"), row["clock_hz"] / 1000) if row["clock_hz"] else None
 
 
 def _overhead(row: Row, rows: Sequence[Row]) -> str | None:
@@ -84,11 +84,11 @@ def _columns(results: Results) -> list[Column]:
             "faster\nthan paper",
             lambda row: _ratio(row["paper_instructions"], expected(row, "instructions")),
         ),
-        Column("RNG calls\n(words)", lambda row: _number(expected(row, "random_words"))),
-        Column("RAM\n(KiB)", lambda row: _number(row["ram_bytes"], 1024, 1)),
-        Column("flash\n(KiB)", lambda row: _number(row["flash_bytes"], 1024, 1)),
-        Column("mean\nattempts", lambda row: _number(row["attempts_mean"], 1, 1)),
-        Column("runs", lambda row: _number(row["signatures"])),
+        Column("RNG calls\n(words)", lambda row: number(expected(row, "random_words"))),
+        Column("RAM\n(KiB)", lambda row: number(row["ram_bytes"], 1024, 1)),
+        Column("flash\n(KiB)", lambda row: number(row["flash_bytes"], 1024, 1)),
+        Column("mean\nattempts", lambda row: number(row["attempts_mean"], 1, 1)),
+        Column("runs", lambda row: number(row["signatures"])),
     ]
 
 
@@ -109,11 +109,11 @@ def _cost_table(title: str, rows: Sequence[Row], columns: list[Column], names: b
 def _gadget_cell(row: GadgetRow | None, unit: Unit) -> str:
     if row is None or row["error"]:
         return row["error"] or "" if row else "-"
-    words = _number(row["random_words"], 1, 2) or "-"
+    words = number(row["random_words"], 1, 2) or "-"
     if unit == "random_words":
         return words
     ratio = _ratio(row["paper_instructions"], row["instructions"])
-    return f"{_number(row[unit], 1, 1)} / {words}" + (f" ({ratio})" if ratio else "")
+    return f"{number(row[unit], 1, 1)} / {words}" + (f" ({ratio})" if ratio else "")
 
 
 def _gadget_table(set_name: str, rows: Sequence[GadgetRow], unit: Unit) -> Table:

@@ -67,9 +67,5 @@ def grouped(items: Iterable[Item], key: Callable[[Item], str]) -> dict[str, list
     return groups
 
 
-def number(value: float | None, scale: float = 1, digits: int = 0) -> str | None:
-    return None if value is None else f"{value / scale:,.{digits}f}"
-
-
 def ratio(above: float | None, below: float | None) -> str | None:
     return f"{above / below:,.1f}{TIMES}" if above and below else None

@@ -6,9 +6,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from mqtesla.bench.tables import number
 from mqtesla.leakage.results import Result
 from mqtesla.report import drawing
-from mqtesla.report.document import GAP, Column, Plot, Table, number, tabulate
+from mqtesla.report.document import GAP, Column, Plot, Table, tabulate
 from mqtesla.report.inputs import LeakageRun
 
 _PANELS_A_ROW = 4

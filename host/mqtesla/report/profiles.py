@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from mqtesla.bench.results import Profile
+from mqtesla.bench.tables import number
 from mqtesla.report import drawing, evidence
-from mqtesla.report.document import GAP, TIMES, Column, Plot, Table, grouped, number, tabulate
+from mqtesla.report.document import GAP, TIMES, Column, Plot, Table, grouped, tabulate
 from mqtesla.report.inputs import Setup
 
 

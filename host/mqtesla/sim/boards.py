@@ -38,10 +38,6 @@ class Board:
     serial: Wiring
     trigger: Pin
 
-    @property
-    def ram_bytes(self) -> int:
-        return sum(bank.size for bank in self.family.ram)
-
 
 _F4 = Family(
     F4Clocks,
