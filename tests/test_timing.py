@@ -12,7 +12,7 @@ from planted import PlantedTree
 
 IMPORT_SEED = "memcpy(plain->seed_y, secret_key + MQT_SECRET_SEED_Y_OFFSET, MQT_SEED_BYTES);"
 BRANCH = "if (plain->seed_y[0] + plain->seed_y[1] > 255) { mqt_wipe(&plain->header, 4); }"
-SIGN_SEED = "mqt_derive_y_seed(rand, key->seed_y, r, digest);"
+SIGN_SEED = "mqt_derive_y_seed(rand, plain->seed_y, r, digest);"
 LOOKUP = "state->c_prime[0] = ((const volatile uint8_t *)a)[rand[0]];"
 DIVISIONS = """#include <stdint.h>
 uint64_t planted(uint32_t a, uint32_t b, uint64_t c);
@@ -69,7 +69,8 @@ def test_planted_faults_are_found_natively(faulty):
     program = NativeProgram(Config("I", 0), faulty)
     found = findings([*program.taint(), *program.residue()])
     assert "jump or move depends on secret value(s) in mqt_key_import" in found["taint", "import"]
-    assert "Use of secret value of size 8 in sign (plain_sign.c:" in found["taint", "sign"]
+    lookup = "Use of secret value of size 8 in mqt_draft_signature__I_o0 (plain_sign.c:"
+    assert lookup in found["taint", "sign"]
     assert "of stack" in found["residue", "keygen"]
     assert "of workspace" in found["residue", "keygen"]
     assert not found["taint", "keygen"]
@@ -82,7 +83,7 @@ def test_planted_faults_are_found_on_cortex_m4(faulty):
     found = findings([*program.division(), *examined])
     assert found["division", "library"] == "udiv in planted\n__aeabi_uldivmod in planted"
     assert "after mqt_key_import+" in found["trace", "import"]
-    assert "after sign+" in found["trace", "sign"]
+    assert "after mqt_draft_signature+" in found["trace", "sign"]
     assert "of stack" in found["residue", "keygen"]
     assert "of workspace" in found["residue", "keygen"]
     assert not found["trace", "keygen"]
