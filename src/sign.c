@@ -47,6 +47,7 @@ static mqt_status sign(uint8_t *signature, const uint8_t *digest, mqt_key *key,
             *chosen.report = draft.report;
         }
     }
+    mqt_wipe(&draft, sizeof draft);
     mqt_wipe(work, sizeof *work);
     mqt_wipe_stack();
     status = (mqt_status)mqt_value_barrier((uint32_t)status);
