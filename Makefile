@@ -3,6 +3,14 @@
 .DEFAULT_GOAL := help
 MAKEFLAGS += --no-print-directory
 
+# $(call option,--name,VARIABLE) passes a variable on to the tool, if it was given.
+option = $(if $($2),$1 '$($2)')
+COMPILE_OPTIONS = $(call option,--masks,MASKS) $(call option,--cc,TARGET_CC) \
+                  $(call option,--float-abi,FLOAT_ABI) $(if $(OPT),--opt='$(OPT:-O%=%)') \
+                  $(if $(EXTRA_CFLAGS),--cflags='$(EXTRA_CFLAGS)') \
+                  $(if $(filter 1,$(PORTABLE)),--portable)
+BUILD_OPTIONS = $(call option,--board,PLATFORM) $(call option,--clock,CLOCK) $(COMPILE_OPTIONS)
+
 # A file of mk/ that describes no goal is a build of its own, run with `make -f`.
 include mk/setup.mk
 GOAL_PATTERN := ^[a-z0-9-]+:.* \#\# 
@@ -17,12 +25,6 @@ ifneq ($(filter-out 0 1,$(PORTABLE)),)
 $(error PORTABLE=$(PORTABLE) is not one of: 0 1)
 endif
 
-# $(call option,--name,VARIABLE) passes a variable on to the tool, if it was given.
-option = $(if $($2),$1 '$($2)')
-BUILD_OPTIONS = $(call option,--board,PLATFORM) $(call option,--clock,CLOCK) \
-                $(call option,--masks,MASKS) $(call option,--cc,TARGET_CC) \
-                $(call option,--float-abi,FLOAT_ABI) $(if $(OPT),--opt='$(OPT:-O%=%)') \
-                $(if $(EXTRA_CFLAGS),--cflags='$(EXTRA_CFLAGS)') $(if $(filter 1,$(PORTABLE)),--portable)
 PYTEST = $(VENV)/bin/pytest --numprocesses auto --dist worksteal --quiet
 
 .PHONY: help bench test test-long lib firmware clean

@@ -7,8 +7,11 @@ import pytest
 from mqtesla import paths
 
 
-@pytest.mark.parametrize("page", ["python-api.md", "wire-protocol.md"])
-def test_examples_run(page):
+@pytest.mark.parametrize(
+    "page", ["python-api.md", "wire-protocol.md", "virtual-board.md", "leakage.md"]
+)
+def test_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     text = (paths.SOURCE_TREE / "docs" / page).read_text()
     examples = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     assert examples
