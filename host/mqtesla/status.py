@@ -50,7 +50,7 @@ _FINAL: dict[int, str] = {
     Status.NO_ROOM: "the target has too little RAM for this operation at this set and order; "
     "nucleo-l4r5zi has enough",
     Status.WRONG_RESULT: "a gadget gave a wrong result",
-    Status.NO_KEY: "the target holds no key: it was given none, or was reset since",
+    Status.NO_KEY: "the target holds no key: it was given none, or it was reset since",
     Status.ENTROPY_FAILED: "the target's random generator failed",
     Status.ENTROPY_STUCK: "the target's random generator is stuck",
     Status.ATTEMPTS: "255 attempts in a row were rejected; suspect the random generator",
