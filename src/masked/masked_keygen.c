@@ -6,6 +6,7 @@
 #include "keygen_reveal.h"
 #include "masked_bounds.h"
 #include "masked_gauss.h"
+#include "pre_seed.h"
 
 static mqt_keygen_state *state_of(mqt_masked_keygen_workspace *work) {
     return (mqt_keygen_state *)(void *)work->opaque;
@@ -21,10 +22,7 @@ static unsigned sample_bounded(mqt_keygen_state *state, size_t polynomial, size_
 }
 
 static void sample_key(mqt_keygen_state *state, mqt_packed_bool pre_seed) {
-    mqt_masked_shake_init(&state->shake, MQT_XOF_RATE);
-    mqt_masked_shake_absorb(&state->shake, pre_seed, MQT_SEED_BYTES);
-    mqt_masked_shake_squeeze(mqt_keygen_seed(state, 0), 0, sizeof state->shares[0].seeds,
-                             &state->shake);
+    mqt_expand_pre_seed(state, pre_seed);
     unsigned nonce = 0;
     for (size_t i = 0; i < MQT_K; i++) {
         nonce = sample_bounded(state, i + 1, i, nonce);
@@ -82,15 +80,6 @@ generate(uint8_t *public_key, mqt_key *key, mqt_packed_bool pre_seed, mqt_keygen
     return masks->error;
 }
 
-/* The source's frames are not ours to bound, so all the stack is wiped after each share. */
-MQT_ONE_SHARE static mqt_status draw_share(mqt_keygen_state *state, size_t u) {
-    const mqt_status status =
-        mqt_fresh_draw(&state->fresh, state->shares[u].draw, MQT_WITNESS_WORDS + MQT_SEED_WORDS);
-    mqt_end_share_call();
-    mqt_wipe_stack();
-    return status;
-}
-
 /* Generates if all went well so far, and wipes in any case. */
 static mqt_status finish(mqt_status status, uint8_t *public_key, mqt_key *key,
                          mqt_packed_bool pre_seed, mqt_keygen_state *state) {
@@ -105,12 +94,11 @@ static mqt_status finish(mqt_status status, uint8_t *public_key, mqt_key *key,
 mqt_status mqt_keygen_masked(uint8_t public_key[MQT_PUBLIC_KEY_BYTES], mqt_key *key,
                              const mqt_entropy *entropy, mqt_masked_keygen_workspace *work) {
     mqt_keygen_state *state = state_of(work);
-    const mqt_packed_bool pre_seed = {state->shares[0].draw + MQT_WITNESS_WORDS, MQT_KEYGEN_STRIDE};
     mqt_status status = mqt_keygen_start(state, entropy);
-    for (size_t u = 0; status == MQT_OK && u < MQT_SHARES; u++) {
-        status = draw_share(state, u);
+    if (status == MQT_OK) {
+        status = mqt_draw_pre_seed(state);
     }
-    return finish(status, public_key, key, pre_seed, state);
+    return finish(status, public_key, key, mqt_drawn_pre_seed(state), state);
 }
 
 mqt_status mqt_keygen_from_shares(uint8_t public_key[MQT_PUBLIC_KEY_BYTES], mqt_key *key,
