@@ -44,6 +44,12 @@ def test_an_attempt_does_not_leak(leakage, options):
     assert all(result["samples_left_out"] == 0 for result in results.values())
 
 
+def test_storing_and_loading_a_key_do_not_leak(leakage):
+    code, results = leakage("--set I-pow2 --scope storage --traces 256")
+    assert_all_pass(code, results)
+    assert set(results) == {"KeyStore", "KeyLoad"}
+
+
 def test_three_shares_pass_the_bivariate_test(leakage):
     assert_all_pass(*leakage("--set p-I --order 2 --bivariate --traces 10000"))
 

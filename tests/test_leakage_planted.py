@@ -35,6 +35,7 @@ EDITS = {
         (AND_CALL + "masks", AND_CALL + "mqt_planes_share(y, 1)"),
     ],
     "src/gadgets/sharewise.c": [(COPY_END + "    mqt_end_share();\n", COPY_END)],
+    "src/masked/stored_key.c": [("    mqt_wipe(share, MQT_STORED_SHARE_BYTES);\n", "")],
     "platform/cases/catalogue.c": [
         ("&gadget_cases,", "&gadget_cases, &tracer_cases,"),
         ("\nstatic", "\nextern const case_group tracer_cases;\nstatic"),
@@ -85,12 +86,29 @@ def test_a_dropped_register_clear_is_caught_by_transitions_alone(image, sources)
     assert source_text(sources, place) in COPY_END
 
 
-def test_a_reused_mask_is_caught_in_its_kernel(image):
+def test_a_share_used_as_a_mask_is_caught_in_its_kernel(image):
     result = result_of(image, "SecAnd")
     assert result.models["value"].over_threshold > 0
     (place,) = result.leaks[0].places
     assert place.function == "mqt_kernel_and"
     assert place.source.startswith("src/gadgets/kernels_m4.S:")
+
+
+def test_masks_that_are_handed_out_twice_are_caught_in_a_kernel(tmp_path):
+    with PlantedTree(tmp_path) as tree:
+        tree.plant("src/gadgets/masks.c", ("    masks->next += (uint32_t)count;\n", ""), once=True)
+        reusing = images.build(Config("I-pow2", 1, images.BOARD), tree.root)
+        result = result_of(reusing, "AllLanes")  # each of its ANDs feeds the next
+    assert result.models["value"].over_threshold > 0
+    (place,) = result.leaks[0].places
+    assert place.function == "mqt_kernel_and"
+
+
+def test_a_stored_share_that_overwrites_another_is_caught(image):
+    (case,) = session.named(image, ["KeyStore"])
+    result = assess(image, case, Settings(256))
+    assert result.models["value"].over_threshold == 0
+    assert any("memory" in leak.places[0].what for leak in result.leaks)
 
 
 def test_what_no_fault_touches_still_passes(image):

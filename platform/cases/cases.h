@@ -17,6 +17,7 @@ enum {
     CASE_PAPER_ROW = 1, /* a row of Gerard and Rossi's table of gadgets, under their name */
     CASE_BIVARIATE = 2, /* short enough to test every pair of samples */
     CASE_ATTEMPT = 4,   /* a part of a whole attempt, not a gadget */
+    CASE_STORAGE = 8,   /* storing or loading a whole key */
 };
 
 /*
@@ -45,7 +46,7 @@ typedef struct {
     /* NULL, or a function that `run` calls to reveal a value that varies with the input. Its
      * samples are left out of the test, and counted. */
     const char *reveal;
-    /* The random words handed out so far. */
+    /* The random words handed out so far; 0 where the library wipes its count. */
     uint32_t (*random_words)(const void *state);
 } test_case;
 

@@ -5,9 +5,10 @@ extern const case_group step_cases;
 extern const case_group attempt_cases;
 extern const case_group shake_cases;
 extern const case_group keygen_cases;
+extern const case_group storage_cases;
 
 static const case_group *const groups[] = {
-    &gadget_cases, &step_cases, &shake_cases, &keygen_cases, &attempt_cases, NULL,
+    &gadget_cases, &step_cases, &shake_cases, &keygen_cases, &attempt_cases, &storage_cases, NULL,
 };
 
 const test_case *case_at(size_t index) {

@@ -1,11 +1,16 @@
-/* The steps of masked key generation, each up to just before anything is revealed. */
+/* The steps of masked key generation, each up to just before a reveal, and then the reveals. */
+#include "gadgets/sharewise.h"
 #include "masked/key_forms.h"
+#include "masked/keygen_reveal.h"
 #include "masked/masked_bounds.h"
 #include "masked/masked_gauss.h"
+#include "masked/pre_seed.h"
 #include "sharing.h"
 #include "unmasked/gauss.h"
 
 enum {
+    DRAW_WORDS = MQT_WITNESS_WORDS + MQT_SEED_WORDS,
+    SEEDS_WORDS = MQT_KEY_SEEDS * MQT_SEED_WORDS,
     STREAM_WORDS = MQT_LANES * MQT_GAUSS_LIMBS,
     PAIRS = MQT_LANES / 2,
     T_PLANES = MQT_Q_IS_POW2 ? MQT_T_BITS - 1 : MQT_T_BITS,
@@ -17,6 +22,14 @@ typedef struct {
     mqt_keygen_state keygen;
     uint32_t key_block[MQT_SHARES * PAIRS];
     mqt_planes exceeds;
+
+    const mqt_entropy *noise;
+    mqt_entropy planned_source;
+    uint32_t planned_draws[MQT_SHARES][DRAW_WORDS];
+    size_t draws;
+
+    bool revealed_verdict;
+    uint32_t revealed_t[MQT_LANES];
 } keygen_case;
 
 static uint32_t random_words(const void *state) {
@@ -38,6 +51,48 @@ static void share_samples(keygen_case *s, case_dealer *dealer, const uint32_t *i
         }
         case_share_planes(dealer, mqt_sample_planes(&s->keygen, 0, block, 0), values, MQT_S_BITS);
     }
+}
+
+/* ---- From the source's draws, which are shares of the input, to all the seeds ---- */
+
+static int give_planned_draw(void *state, uint8_t *out, size_t length) {
+    keygen_case *s = state;
+    if (length != sizeof s->planned_draws[0]) { /* for masks */
+        return s->noise->fill(s->noise->context, out, length);
+    }
+    mqt_share_copy((uint32_t *)(void *)out, s->planned_draws[s->draws++ % MQT_SHARES], DRAW_WORDS);
+    return 0;
+}
+
+static mqt_status prepare_seeds(void *state, const uint32_t *input, const mqt_entropy *entropy) {
+    keygen_case *s = state;
+    s->noise = entropy;
+    s->planned_source = (mqt_entropy){give_planned_draw, s};
+    case_dealer dealer = {entropy, MQT_OK};
+    for (size_t u = 0; u < MQT_SHARES; u++) {
+        case_draw(&dealer, s->planned_draws[u], DRAW_WORDS);
+    }
+    const mqt_packed_bool pre_seed = {(uint32_t *)s->planned_draws + MQT_WITNESS_WORDS, DRAW_WORDS};
+    case_share_words(&dealer, pre_seed, input, MQT_SEED_WORDS);
+    dealer.entropy = &s->planned_source;
+    return start(s, &dealer);
+}
+
+static void run_seeds(void *state) {
+    mqt_keygen_state *keygen = &((keygen_case *)state)->keygen;
+    if (mqt_draw_pre_seed(keygen) == MQT_OK) {
+        mqt_expand_pre_seed(keygen, mqt_drawn_pre_seed(keygen));
+    }
+}
+
+static bool check_seeds(void *state, const uint32_t *input) {
+    uint32_t seeds[SEEDS_WORDS];
+    mqt_shake plain;
+    mqt_shake_init(&plain, MQT_XOF_RATE);
+    mqt_shake_absorb(&plain, (const uint8_t *)input, MQT_SEED_BYTES);
+    mqt_shake_squeeze((uint8_t *)seeds, sizeof seeds, &plain);
+    return case_are_shares_of(mqt_keygen_seed(&((keygen_case *)state)->keygen, 0), seeds,
+                              SEEDS_WORDS);
 }
 
 /* ---- From cSHAKE's words to a block of samples ---- */
@@ -157,6 +212,46 @@ static bool check_product(void *state, const uint32_t *input) {
     return ok;
 }
 
+/*
+ * ---- The three reveals ----
+ * The input is a block of e, and the seeds. The verdict and seed_a are fixed, and a * s is -e, so t
+ * is zero.
+ */
+
+static const uint32_t zeros[MQT_LANES];
+static const uint32_t fixed_seed_a[MQT_SEED_WORDS] = {1, 2, 3, 4, 5, 6, 7, 8};
+
+static mqt_status prepare_reveals(void *state, const uint32_t *input, const mqt_entropy *entropy) {
+    keygen_case *s = state;
+    case_dealer dealer = {entropy, MQT_OK};
+    uint32_t product[MQT_LANES];
+    for (size_t c = 0; c < MQT_LANES; c++) {
+        product[c] = case_mod_q(-case_within(input[c], LARGEST));
+    }
+    case_share_mod_q(&dealer, (mqt_arith){s->keygen.shares[0].t, MQT_KEYGEN_STRIDE}, product);
+    share_samples(s, &dealer, input, 1);
+    case_share_words(&dealer, mqt_keygen_seed(&s->keygen, 0), input + MQT_LANES, SEEDS_WORDS);
+    case_share_words(&dealer, mqt_keygen_seed(&s->keygen, MQT_SEED_OF_A), fixed_seed_a,
+                     MQT_SEED_WORDS);
+    case_share_words(&dealer, case_block(&s->keygen.total), zeros, 1);
+    return start(s, &dealer);
+}
+
+static void run_reveals(void *state) {
+    keygen_case *s = state;
+    s->revealed_verdict = mqt_reveal_exceeds_bound(&s->keygen, mqt_planes_at(&s->keygen.total, 0));
+    mqt_reveal_seed_a(&s->keygen);
+    mqt_add_error_block(&s->keygen, 0, 0);
+    mqt_reveal_t(s->revealed_t, &s->keygen);
+}
+
+static bool check_reveals(void *state, const uint32_t *input) {
+    const keygen_case *s = state;
+    (void)input;
+    return !s->revealed_verdict && memcmp(s->revealed_t, zeros, sizeof zeros) == 0 &&
+           memcmp(s->keygen.seed_a, fixed_seed_a, sizeof fixed_seed_a) == 0;
+}
+
 #define CASE(name, step, lanes, input_words)                                                       \
     {                                                                                              \
         name, 0, lanes, input_words, sizeof(keygen_case), prepare_##step, run_##step,              \
@@ -164,10 +259,12 @@ static bool check_product(void *state, const uint32_t *input) {
     }
 
 static const test_case cases[] = {
+    CASE("MaskedKeySeeds", seeds, 1, MQT_SEED_WORDS),
     CASE("MaskedGauss", gauss, MQT_LANES, STREAM_WORDS),
     CASE("MaskedKeyBound", bound, MQT_N, MQT_N),
     CASE("MaskedKeyBlock", forms, MQT_LANES, 2 * MQT_LANES),
     CASE("MaskedKeyProduct", product, MQT_N, MQT_N),
+    CASE("MaskedKeyReveals", reveals, MQT_LANES, MQT_LANES + SEEDS_WORDS),
 };
 
 const case_group keygen_cases = CASE_GROUP(cases);

@@ -40,14 +40,6 @@ static mqt_status start(shake_state *s, const case_dealer *dealer) {
     return dealer->status != MQT_OK ? dealer->status : status;
 }
 
-static bool are_shares_of(mqt_packed_bool shares, const uint32_t *words, size_t count) {
-    bool ok = true;
-    for (size_t i = 0; i < count; i++) {
-        ok &= case_word(shares, i) == words[i];
-    }
-    return ok;
-}
-
 /* ---- The permutation ---- */
 
 static mqt_status prepare_keccak(void *state, const uint32_t *input, const mqt_entropy *entropy) {
@@ -64,7 +56,7 @@ static bool check_keccak(void *state, const uint32_t *input) {
     mqt_keccak plain;
     memcpy(&plain, input, sizeof plain);
     mqt_keccak_permute(&plain);
-    return are_shares_of(keccak_of(state), plain.words, STATE_WORDS);
+    return case_are_shares_of(keccak_of(state), plain.words, STATE_WORDS);
 }
 
 /* ---- From seed_y to the first bytes of the first attempt ---- */
@@ -89,7 +81,7 @@ static bool check_seed(void *state, const uint32_t *input) {
     mqt_cshake_init(&plain, MQT_XOF_RATE, 256);
     mqt_shake_absorb(&plain, (const uint8_t *)words, sizeof words);
     mqt_shake_squeeze((uint8_t *)words, sizeof words, &plain);
-    return are_shares_of(secret_of(state), words, MQT_SEED_WORDS);
+    return case_are_shares_of(secret_of(state), words, MQT_SEED_WORDS);
 }
 
 /* ---- From cSHAKE's state to a block of y in both forms, with a skip ---- */

@@ -68,6 +68,14 @@ uint32_t case_word(mqt_packed_bool x, size_t index) {
     return word;
 }
 
+bool case_are_shares_of(mqt_packed_bool shares, const uint32_t *words, size_t count) {
+    bool ok = true;
+    for (size_t i = 0; i < count; i++) {
+        ok &= case_word(shares, i) == words[i];
+    }
+    return ok;
+}
+
 uint32_t case_halves(mqt_arith16 x, size_t index) {
     uint32_t word = 0;
     for (size_t u = 0; u < MQT_SHARES; u++) {

@@ -23,6 +23,7 @@ void case_share_planes(case_dealer *dealer, mqt_packed_bool out, const uint32_t 
 void case_share_mod_q(case_dealer *dealer, mqt_arith out, const uint32_t *values);
 
 uint32_t case_word(mqt_packed_bool x, size_t index);
+bool case_are_shares_of(mqt_packed_bool shares, const uint32_t *words, size_t count);
 uint32_t case_halves(mqt_arith16 x, size_t index);
 uint32_t case_value_mod_q(mqt_arith x, size_t c);
 

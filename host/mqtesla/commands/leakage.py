@@ -30,7 +30,7 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         "--traces",
         type=options.positive,
         metavar="N",
-        help="in each comparison, half of them fixed (default: 10000 a gadget, 2000 for sign)",
+        help="in each comparison, half of them fixed (default: 10000 a gadget, else 2000)",
     )
     add("--bivariate", action="store_true", help="test all pairs of samples of the short gadgets")
     add("--control", choices=["masks-off"], help="give every trace the same masks: it must leak")
@@ -71,8 +71,8 @@ def _check_usage(args: argparse.Namespace) -> None:
     _refuse_beside(args, "campaign", *emulated, "bivariate", "json", "png")
     if args.groups and not args.traces_from:
         raise InputError("--groups needs --traces-from")
-    if args.bivariate and args.scope == "sign":
-        raise InputError("an attempt is too long for --bivariate")
+    if args.bivariate and args.scope != "gadgets":
+        raise InputError(f"the cases of --scope {args.scope} are too long for --bivariate")
     if (args.traces or 0) > MOST_TRACES:
         raise InputError(f"--traces is at most {MOST_TRACES}")
     outputs = {"--json": args.json, "--png": args.png}

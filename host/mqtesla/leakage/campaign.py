@@ -19,15 +19,18 @@ SETS = ("I-pow2", "p-I")
 STAGES = (  # an order and a scope, with the slowest last
     (1, "gadgets"),
     (1, "sign"),
+    (1, "storage"),
     (1, "bivariate"),
     (2, "gadgets"),
     (2, "bivariate"),
     (3, "gadgets"),
+    (2, "storage"),
+    (3, "storage"),
     (2, "sign"),
     (3, "sign"),
 )
 GADGET_TRACES = 100_000
-LONG_TRACES = 2_000  # for an attempt, and above order 1 for a gadget of over LONG_INSTRUCTIONS
+LONG_TRACES = 2_000  # for all but gadgets, and above order 1 for one of over LONG_INSTRUCTIONS
 LONG_INSTRUCTIONS = 100_000
 
 
@@ -53,7 +56,9 @@ def _run_scope(config: Config, image: Image, scope: str, base: Settings, folder:
     results = []
     for case in session.in_scope(image, scope):
         code = fingerprint(image, case)
-        is_long = case.is_attempt or (config.order > 1 and code.instructions > LONG_INSTRUCTIONS)
+        is_long = case.scope != "gadgets" or (
+            config.order > 1 and code.instructions > LONG_INSTRUCTIONS
+        )
         traces = LONG_TRACES if is_long else GADGET_TRACES
         settings = replace(base, traces=traces, bivariate=scope == "bivariate")
         path = folder / "saved" / f"{_key(code, case, settings)}.json"

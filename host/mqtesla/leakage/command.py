@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
     results = []
     for number, case in enumerate(cases, start=1):
-        settings = _settings(args, "sign" if case.is_attempt else "gadgets")
+        settings = _settings(args, case.scope)
         results.append(session.assess(image, case, settings, f"{number}/{len(cases)} {case.name}"))
         if args.export and results[-1].models:
             trace_files.export(image, case, settings, args.export)

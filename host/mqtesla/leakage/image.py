@@ -19,7 +19,8 @@ from mqtesla.sim.elf import Elf
 
 BOARD = "mps2-an386"  # every Cortex-M4 board links the same library objects
 _PAGE = 4096
-_BIVARIATE, _ATTEMPT = 2, 4  # flags of cases.h
+_BIVARIATE, _ATTEMPT, _STORAGE = 2, 4, 8  # flags of cases.h
+_SCOPES = {0: "gadgets", _ATTEMPT: "sign", _STORAGE: "storage"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Case:
     run: int
     reveal: str | None
     is_bivariate: bool
-    is_attempt: bool
+    scope: str
 
 
 class Image:
@@ -55,7 +56,7 @@ class Image:
             run=run & ~1,
             reveal=self._string(reveal) if reveal else None,
             is_bivariate=bool(flags & _BIVARIATE),
-            is_attempt=bool(flags & _ATTEMPT),
+            scope=_SCOPES[flags & (_ATTEMPT | _STORAGE)],
         )
 
     def _string(self, address: int) -> str:

@@ -18,11 +18,11 @@ from mqtesla.leakage.statistics import FALSE_ALARM_RATE
 
 
 def in_scope(image: Image, scope: str) -> list[Case]:
-    """The scopes are gadgets, sign, and bivariate: the gadgets short enough for that test."""
+    """A case's own scope, or bivariate: the gadgets short enough for that test."""
     cases = Reference(image).cases()
     if scope == "bivariate":
         return [case for case in cases if case.is_bivariate]
-    return [case for case in cases if case.is_attempt == (scope == "sign")]
+    return [case for case in cases if case.scope == scope]
 
 
 def named(image: Image, names: Sequence[str]) -> list[Case]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mqtesla.leakage.engine.constants import LANES
 
-DEFAULT_TRACES = {"gadgets": 10_000, "sign": 2_000}  # by scope
+DEFAULT_TRACES = {"gadgets": 10_000, "sign": 2_000, "storage": 2_000}  # by scope
 MOST_TRACES = 8_000_000  # half of them keep a sum of squares within 32 bits
 
 

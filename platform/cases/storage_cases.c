@@ -1,0 +1,91 @@
+/* Storing and loading a key, through the public functions. Neither looks at the key's bounds. */
+#include "masked/masked_key.h"
+#include "sharing.h"
+
+enum {
+    POLYNOMIAL_WORDS = MQT_N / 2,
+    KEY_WORDS = sizeof(mqt_key_share) / 4
+};
+
+typedef struct {
+    mqt_key key;
+    mqt_load_workspace work;
+    uint8_t stored[MQT_STORED_KEY_BYTES];
+    uint8_t one_share[MQT_STORED_SHARE_BYTES];
+    const mqt_entropy *entropy;
+    mqt_status status;
+} storage_case;
+
+static uint32_t random_words(const void *state) {
+    (void)state;
+    return 0;
+}
+
+static mqt_status prepare_store(void *state, const uint32_t *input, const mqt_entropy *entropy) {
+    static const uint8_t public_bytes[64] = "serves as seed_a and as g";
+    storage_case *s = state;
+    mqt_masked_key *key = mqt_masked_key_of(&s->key);
+    case_dealer dealer = {entropy, MQT_OK};
+    for (unsigned i = 0; i <= MQT_K; i++, input += POLYNOMIAL_WORDS) {
+        case_share_halves(&dealer, mqt_key_polynomial_shares(key, i), input, POLYNOMIAL_WORDS);
+    }
+    case_share_words(&dealer, mqt_key_seed_y_shares(key), input, MQT_SEED_WORDS);
+    mqt_key_header_fill(&key->header, public_bytes, public_bytes);
+    s->entropy = entropy;
+    return dealer.status;
+}
+
+/* Whole, and then share by share through one buffer. */
+static void run_store(void *state) {
+    storage_case *s = state;
+    s->status = mqt_key_store(s->stored, &s->key);
+    for (unsigned u = 0; s->status == MQT_OK && u < MQT_SHARES; u++) {
+        s->status = mqt_key_store_share(s->one_share, &s->key, u);
+    }
+}
+
+/* The key stays where it is, so that loading is also seen to overwrite an earlier key. */
+static mqt_status prepare_load(void *state, const uint32_t *input, const mqt_entropy *entropy) {
+    storage_case *s = state;
+    const mqt_status status = prepare_store(s, input, entropy);
+    return status != MQT_OK ? status : mqt_key_store(s->stored, &s->key);
+}
+
+static void run_load(void *state) {
+    storage_case *s = state;
+    s->status = mqt_key_load(&s->key, s->stored, sizeof s->stored, s->entropy, &s->work);
+}
+
+static bool check_load(void *state, const uint32_t *input) {
+    storage_case *s = state;
+    mqt_masked_key *key = mqt_masked_key_of(&s->key);
+    bool ok = s->status == MQT_OK;
+    for (unsigned i = 0; i <= MQT_K; i++) {
+        for (size_t j = 0; j < POLYNOMIAL_WORDS; j++) {
+            ok &= case_halves(mqt_key_polynomial_shares(key, i), j) == *input++;
+        }
+    }
+    return ok && case_are_shares_of(mqt_key_seed_y_shares(key), input, MQT_SEED_WORDS);
+}
+
+static bool check_store(void *state, const uint32_t *input) {
+    storage_case *s = state;
+    mqt_key_wipe(&s->key);
+    if (s->status == MQT_OK) {
+        run_load(s);
+    }
+    return check_load(s, input);
+}
+
+#define CASE(name, step)                                                                           \
+    {                                                                                              \
+        name, CASE_STORAGE, MQT_N, KEY_WORDS, sizeof(storage_case), prepare_##step, run_##step,    \
+            check_##step, NULL, random_words                                                       \
+    }
+
+static const test_case cases[] = {
+    CASE("KeyStore", store),
+    CASE("KeyLoad", load),
+};
+
+const case_group storage_cases = CASE_GROUP(cases);
