@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mqtesla.leakage.engine.constants import LANES
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.inputs import FIXED_INPUTS, Inputs, draw_inputs
 from mqtesla.leakage.engine.reference import Reference
 from mqtesla.leakage.engine.tracers import TRACERS, LockstepTracer, Tracer
-from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import Moments
 

@@ -11,8 +11,8 @@ from mqtesla.leakage import locate, statistics
 from mqtesla.leakage.acquisition import Acquisition
 from mqtesla.leakage.comparison import Comparison
 from mqtesla.leakage.engine.bindings import DivergenceError
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.inputs import FIXED_INPUTS, MASK_SEED, Inputs, draw_inputs
-from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Result, summarise
 from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import MOST_PAIRED_SAMPLES, Moments

@@ -10,8 +10,8 @@ from mqtesla.config import Config
 from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, EXIT_OK
 from mqtesla.leakage import image as images
 from mqtesla.leakage import report, session
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.fingerprint import Fingerprint, fingerprint
-from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import Result, to_json
 from mqtesla.leakage.settings import Settings
 

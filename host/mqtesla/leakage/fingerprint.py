@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.inputs import draw_inputs
 from mqtesla.leakage.engine.reference import Reference
-from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.locate import MODELS
 
 _PLACE_IN_FLASH = re.compile(r"(?<=^bl )#.*|(?<=\[pc), #.*")

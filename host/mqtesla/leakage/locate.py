@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mqtesla.leakage.engine.bindings import DivergenceError
 from mqtesla.leakage.engine.constants import C
 from mqtesla.leakage.engine.decode import REGISTER_NAMES
-from mqtesla.leakage.image import Image
+from mqtesla.leakage.engine.image import Image
 from mqtesla.leakage.results import Leak, Place
 from mqtesla.leakage.statistics import CERTAIN
 

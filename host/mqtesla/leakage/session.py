@@ -10,8 +10,8 @@ from mqtesla import builder, provenance
 from mqtesla.config import Config
 from mqtesla.errors import InputError
 from mqtesla.leakage import assessment
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.reference import Reference
-from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import Result
 from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import FALSE_ALARM_RATE

@@ -17,8 +17,8 @@ from mqtesla.errors import InputError
 from mqtesla.leakage import statistics
 from mqtesla.leakage.acquisition import Acquisition
 from mqtesla.leakage.comparison import Comparison
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.inputs import FIXED_INPUTS, draw_inputs
-from mqtesla.leakage.image import Case, Image
 from mqtesla.leakage.results import MOST_LEAKS, Leak, Place, Result, summarise
 from mqtesla.leakage.settings import Settings
 from mqtesla.leakage.statistics import MOST_PAIRED_SAMPLES, Moments

@@ -8,7 +8,7 @@ import numpy as np
 
 from mqtesla.errors import ToolError
 from mqtesla.leakage.engine.constants import FOLDER, C
-from mqtesla.leakage.image import Case, Image
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.sim import extension
 
 COMPILER_FLAGS = ("-O3", "-march=native")

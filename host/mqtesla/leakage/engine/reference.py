@@ -16,8 +16,8 @@ from unicorn import arm_const
 from mqtesla.errors import ToolError
 from mqtesla.leakage.engine import bindings
 from mqtesla.leakage.engine.constants import C
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.inputs import Inputs
-from mqtesla.leakage.image import Case, Image
 from mqtesla.sim import extension
 
 TIMEOUT_SECONDS = 300

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from mqtesla.leakage.engine import bindings
 from mqtesla.leakage.engine.constants import LANES, C
+from mqtesla.leakage.engine.image import Case, Image
 from mqtesla.leakage.engine.inputs import Inputs
 from mqtesla.leakage.engine.reference import Reference, Trace
-from mqtesla.leakage.image import Case, Image
 
 
 class Tracer(Protocol):
