@@ -49,6 +49,11 @@ def read_pieces(path: Path) -> Iterator[bytes]:
             yield piece
 
 
+def make_folder(path: Path) -> None:
+    with _naming("make the folder", path):
+        path.mkdir(parents=True, exist_ok=True)
+
+
 def check_output(path: Path, *, overwrite: bool = True) -> None:
     """Fails now, before the work, where `write` would fail after it."""
     if path == STANDARD_STREAM:

@@ -81,10 +81,7 @@ def _check_usage(args: argparse.Namespace) -> None:
     for path in filter(None, outputs.values()):
         files.check_result_output(path)
     for folder in filter(None, (args.export, args.campaign)):
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
+        files.make_folder(folder)
 
 
 def run(args: argparse.Namespace) -> int:

@@ -61,15 +61,8 @@ def run(args: argparse.Namespace) -> int:
     outputs[args.output] = page.to_html(sections)
 
     if args.files:
-        _make_folder(args.files)
+        files.make_folder(args.files)
     with ExitStack() as together:
         for path, text in outputs.items():
             together.enter_context(files.staged(path, text.encode()))
     return EXIT_OK
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
