@@ -1,17 +1,19 @@
 """keygen, sign and verify as a user runs them, bad input included."""
 
 import os
+import select
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import pytest
 
-from mqtesla import InputError, builder, cli, files
+from mqtesla import Device, InputError, builder, cli, files
 from mqtesla.config import Config
 
 SMALL = ("--set", "I-pow2")
@@ -148,6 +150,35 @@ def test_an_interrupt_stops_qemu_and_leaves_no_file(tmp_path, ending):
     assert tool.returncode == cli.EXIT_INTERRUPTED
     assert not qemu.exists()
     assert contents(tmp_path) == {}
+
+
+@pytest.mark.parametrize("target", ["native", "qemu"])
+def test_the_firmware_ends_with_a_killed_tool(target):
+    script = (
+        "import sys; from mqtesla import Config, Device;"
+        "device = Device.open(Config('I-pow2'), sys.argv[1]);"
+        "print(device.link.process.pid, flush=True); input()"
+    )
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", script, target], stdin=pipe, stdout=pipe) as tool:
+        firmware = os.pidfd_open(int(tool.stdout.readline()))
+        try:
+            # As if busy or hung: an idle native firmware would notice that its input closes.
+            signal.pidfd_send_signal(firmware, signal.SIGSTOP)
+            tool.kill()
+            assert select.select([firmware], [], [], 60)[0], "the firmware stayed behind"
+        finally:
+            with suppress(ProcessLookupError):
+                signal.pidfd_send_signal(firmware, signal.SIGKILL)
+            os.close(firmware)
+
+
+def test_the_firmware_outlives_the_thread_that_started_it():
+    with ThreadPoolExecutor(1) as pool:
+        opening = pool.submit(Device.open, Config("I-pow2"))
+    with opening.result() as device:
+        device.keygen()
+    assert device.link.process.returncode == -signal.SIGKILL
 
 
 def child_named(parent, prefix):
