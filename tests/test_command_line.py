@@ -152,6 +152,27 @@ def test_an_interrupt_stops_qemu_and_leaves_no_file(tmp_path, ending):
     assert contents(tmp_path) == {}
 
 
+INTERRUPTED_AT_AN_IMPORT = """
+import runpy, signal, sys
+
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] not in ("mqtesla", "mqtesla.cli"):
+        if sys.argv[1] in (arguments[0], "the first"):
+            signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(interrupt)
+runpy.run_module("mqtesla", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("module", ["the first", "filelock", "rich.console"])
+def test_an_interrupt_during_imports_is_quiet(module):
+    command = [sys.executable, "-c", INTERRUPTED_AT_AN_IMPORT, module]
+    ran = subprocess.run(command, capture_output=True, text=True)
+    assert (ran.stderr, ran.returncode) == ("mqtesla: interrupted\n", cli.EXIT_INTERRUPTED)
+
+
 @pytest.mark.parametrize("target", ["native", "qemu"])
 def test_the_firmware_ends_with_a_killed_tool(target):
     script = (

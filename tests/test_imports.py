@@ -1,4 +1,4 @@
-"""The Python package's imports run one way."""
+"""The Python package's imports run one way, and its public names resolve."""
 
 import ast
 from collections import defaultdict
@@ -41,3 +41,9 @@ def test_no_two_modules_or_folders_import_each_other():
                     break
     order = list(TopologicalSorter(uses).static_order())  # raises for a cycle, and names it
     assert order.index("mqtesla.leakage.engine") < order.index("mqtesla.leakage.image")
+
+
+def test_every_public_name_resolves():
+    assert set(mqtesla.__all__) <= set(dir(mqtesla))
+    assert [name for name in mqtesla.__all__ if not hasattr(mqtesla, name)] == []
+    assert not hasattr(mqtesla, "Nothing")

@@ -1,12 +1,41 @@
 """Builds, runs and measures masked qTESLA. docs/python-api.md describes what is exported here."""
 
-from mqtesla.config import Config
-from mqtesla.device import Device, KeyPair
-from mqtesla.errors import DoesNotFitError, InputError, MqteslaError, TargetError, ToolError
-from mqtesla.session import Cost, Hello
-from mqtesla.sets import SETS
-from mqtesla.stored_key import StoredKey
+# The command runs this file before it can catch Ctrl-C, so nothing is imported until it is used.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mqtesla.config import Config
+    from mqtesla.device import Device, KeyPair
+    from mqtesla.errors import DoesNotFitError, InputError, MqteslaError, TargetError, ToolError
+    from mqtesla.session import Cost, Hello
+    from mqtesla.sets import SETS
+    from mqtesla.stored_key import StoredKey
+else:
 
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *__all__]
+
+
+_HOMES = {
+    "SETS": "sets",
+    "Config": "config",
+    "Cost": "session",
+    "Device": "device",
+    "DoesNotFitError": "errors",
+    "Hello": "session",
+    "InputError": "errors",
+    "KeyPair": "device",
+    "MqteslaError": "errors",
+    "StoredKey": "stored_key",
+    "TargetError": "errors",
+    "ToolError": "errors",
+}
 __all__ = [
     "SETS",
     "Config",

@@ -1,14 +1,10 @@
-"""The `mqtesla` command."""
+"""The `mqtesla` command. It imports inside `main`, where Ctrl-C is caught."""
 
-import argparse
-import importlib
-import pkgutil
-import signal
 import sys
-from importlib.metadata import version
 
-from mqtesla import commands
-from mqtesla.errors import EXIT_FAILURE, MqteslaError
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 EXIT_INTERRUPTED = 130
 
@@ -23,7 +19,14 @@ examples:
 exit status: 0 success, 1 negative verdict, 2 bad usage or input, 3 tool or target failed"""
 
 
-def make_parser(argv: list[str]) -> argparse.ArgumentParser:
+def make_parser(argv: list[str]) -> "argparse.ArgumentParser":
+    import argparse
+    import importlib
+    import pkgutil
+    from importlib.metadata import version
+
+    from mqtesla import commands
+
     parser = argparse.ArgumentParser(
         prog="mqtesla",
         description="Build, run and measure masked qTESLA for Cortex-M4.",
@@ -45,7 +48,18 @@ def make_parser(argv: list[str]) -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    try:
+        return _run(sys.argv[1:] if argv is None else argv)
+    except KeyboardInterrupt:
+        print("mqtesla: interrupted", file=sys.stderr)
+        return EXIT_INTERRUPTED
+
+
+def _run(argv: list[str]) -> int:
+    import signal
+
+    from mqtesla.errors import EXIT_FAILURE, MqteslaError
+
     args = make_parser(argv).parse_args(argv)
     # Unwind as for Ctrl-C, so that emulators are stopped and temporary files removed.
     for ending in (signal.SIGTERM, signal.SIGHUP):
@@ -56,6 +70,3 @@ def main(argv: list[str] | None = None) -> int:
     except (MqteslaError, OSError) as error:
         print(f"mqtesla: {error}", file=sys.stderr)
         return error.exit_code if isinstance(error, MqteslaError) else EXIT_FAILURE
-    except KeyboardInterrupt:
-        print("mqtesla: interrupted", file=sys.stderr)
-        return EXIT_INTERRUPTED
