@@ -13,7 +13,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from mqtesla import Config, cli
-from mqtesla.bench import estimates, gadgets, measure
+from mqtesla.bench import estimates, gadgets, measure, results
 from mqtesla.errors import InputError
 from mqtesla.leakage import results as leakage
 from mqtesla.report import drawing, inputs, markup, page
@@ -284,6 +284,22 @@ def test_a_bad_file_is_named_and_nothing_is_written(cause):
         run(*save(full_bench(), BAD_FILES[cause]), "--files", "parts")
     assert Path("report.html").read_text() == "old"
     assert not Path("parts").exists()
+
+
+@pytest.mark.parametrize("cause", [c for c in BAD_FILES if not re.search("cases|verdict", c)])
+def test_compare_names_the_same_causes(cause, capsys):
+    (path,) = save(BAD_FILES[cause])
+    assert cli.main(["bench", "--target", "native", "--compare", str(path)]) == 2
+    assert re.search(f"in0.json .*{cause}", capsys.readouterr().err)
+
+
+def test_a_row_needs_only_its_main_fields():
+    figure = {"expected": 4e6, "mean": 4e6, "median": 4e6, "min": 1, "max": 9_000_000}
+    main = {"set": "I-pow2", "order": 1, "target": "qemu", "signatures": 9, "attempts_mean": 7}
+    costs = {"instructions": figure, "cycles": None, "random_words": None}
+    least = bench([main | costs | {"ram_bytes": 9000, "flash_bytes": 9000}], "qemu")
+    assert column(compose(least)[0]["signing"], "instructions (millions)") == ["4.00"]
+    assert results.load(*save(least))["rows"][0]["operation"] == "sign"
 
 
 def test_inputs_are_never_overwritten(mqtesla):

@@ -18,8 +18,8 @@ def _change(old: float | None, new: float | None, noise: float = 0) -> str:
 
 
 def _figure_change(old: Row, new: Row, unit: Unit) -> str:
-    errors = [figure.get("standard_error") for row in (old, new) if (figure := row[unit])]
-    noise = 2 * math.hypot(*(e if isinstance(e, int | float) else math.inf for e in errors))
+    errors = [figure["standard_error"] for row in (old, new) if (figure := row[unit])]
+    noise = 2 * math.hypot(*(math.inf if error is None else error for error in errors))
     return _change(expected(old, unit), expected(new, unit), noise)
 
 
@@ -39,7 +39,7 @@ def change_tables(old: Results, new: Results, source: str) -> Iterator[Table]:
         labels = [row["set"], OPERATIONS[row["operation"]], str(row["order"])]
         if (earlier := old_rows.get(name)) is None:
             table.add(labels, "not in the old results")
-        elif row["error"] or earlier.get("error"):
+        elif row["error"] or earlier["error"]:
             table.add(labels, f"not measured {'now' if row['error'] else 'then'}")
         else:
             changes = [_figure_change(earlier, row, unit) for unit in UNITS]

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal, TypedDict
 
-from mqtesla import files
+import msgspec
+
+from mqtesla import result_files
 from mqtesla.bench.estimates import Figure
-from mqtesla.errors import InputError
+from mqtesla.config import ORDERS
 
 Unit = Literal["instructions", "cycles", "random_words"]
 UNITS: tuple[Unit, ...] = ("instructions", "cycles", "random_words")
-MAX_FILE_BYTES = 64 << 20
 
 
 class Ram(TypedDict):
@@ -88,6 +89,23 @@ class Results(TypedDict):
     profiles: list[Profile]
 
 
+# What a saved file may lack. A new field needs an entry here, so that older files still open.
+_DEFAULTS: dict[str, object] = {"other_rows": [], "gadgets": [], "profiles": []}
+_ROW_DEFAULTS = {
+    **dict.fromkeys(("driver", "clock_hz", "attempts_expected", "ram", "paper_instructions")),
+    **dict.fromkeys(("board", "masks"), "unknown"),
+    "operation": "sign",
+    "fits": True,
+    "error": None,
+}
+_DEFAULTS_INSIDE: dict[str, Mapping[str, object]] = {
+    "rows": _ROW_DEFAULTS,
+    "other_rows": _ROW_DEFAULTS,
+    "gadgets": {"paper_instructions": None, "error": None},
+    **{unit: {"standard_error": None} for unit in UNITS},
+}
+
+
 def expected(row: Row, unit: Unit) -> float | None:
     figure = row[unit]
     return figure["expected"] if figure else None
@@ -119,33 +137,27 @@ def _cells(fields: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str
 
 
 def load(path: Path) -> Results:
-    """Reads a saved file, and checks the fields that identify and size each row."""
-    try:
-        saved = json.loads(files.read(path, MAX_FILE_BYTES))
-        results = Results(
-            meta=dict(saved["meta"]),
-            rows=list(saved["rows"]),
-            other_rows=list(saved.get("other_rows", [])),
-            gadgets=list(saved.get("gadgets", [])),
-            profiles=[],
-        )
-        for row in (*results["rows"], *results["other_rows"]):
-            row.setdefault("operation", "sign")
-            _require(str, row["set"], row["operation"], row["target"])
-            _require(int, row["order"])
-            sizes = (row["ram_bytes"], row["flash_bytes"], *(expected(row, u) for u in UNITS))
-            _require(int | float | None, *sizes)
-        for gadget in results["gadgets"]:
-            _require(str, gadget["set"], gadget["gadget"])
-            _require(int, gadget["order"])
-            _require(int | float | None, *(gadget[unit] for unit in UNITS))
-    except (ValueError, TypeError, AttributeError, KeyError, RecursionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InputError(f"{path} is not a result of `mqtesla bench --json`: {cause}") from error
+    with result_files.opened(path, "`mqtesla bench --json`") as fields:
+        return from_fields(fields)
+
+
+def from_fields(fields: dict[str, Any]) -> Results:
+    """Checks what `result_files.opened` gave, and fills in the fields that a file may lack."""
+    results = msgspec.convert(_with_defaults(fields, _DEFAULTS), Results)
+    parts = (*results["rows"], *results["other_rows"], *results["gadgets"], *results["profiles"])
+    if not parts:
+        raise ValueError("it holds no rows")
+    if strange := [part["order"] for part in parts if part["order"] not in ORDERS]:
+        raise ValueError(f"there is no order {strange[0]}")
     return results
 
 
-def _require(kind: Any, *values: object) -> None:
-    for value in values:
-        if not isinstance(value, kind):
-            raise ValueError(f"the value {value!r} has the wrong type")
+def _with_defaults(value: Any, defaults: Mapping[str, object]) -> Any:
+    if isinstance(value, list):
+        return [_with_defaults(each, defaults) for each in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: _with_defaults(each, _DEFAULTS_INSIDE[name]) if name in _DEFAULTS_INSIDE else each
+        for name, each in {**defaults, **value}.items()
+    }

@@ -1,6 +1,5 @@
 """Reads and checks the files of results, and groups the benchmark's by where they ran."""
 
-import json
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,14 +8,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from mqtesla import files
-from mqtesla.bench.results import MAX_FILE_BYTES, GadgetRow, Profile, Results, Row
-from mqtesla.config import ORDERS
-from mqtesla.errors import InputError
+from mqtesla import result_files
+from mqtesla.bench.results import GadgetRow, Profile, Results, Row, from_fields
 from mqtesla.leakage.results import Result
+from mqtesla.result_files import one_line
 
-LONGEST_TEXT = 300
-LARGEST_NUMBER = 1e15
 # Runs that agree in all of these measured the same code in the same place.
 SETUP_FIELDS = ("target", "board", "clock_mhz", "masks", "build", "compiler", "flags", "commit")
 
@@ -82,43 +78,21 @@ def load(paths: Sequence[Path]) -> Saved:
     setups: dict[Hashable, Setup] = {}
     leakage = []
     for path in {os.path.realpath(path): path for path in paths}.values():
-        try:
-            source, fields = _parse(path)
+        with result_files.opened(path, "`mqtesla bench` or `mqtesla leakage`") as fields:
+            source = _source(path, fields["meta"])
             if "results" in fields:
                 leakage.append(LeakageRun(source, _leakage_results(fields)))
             else:
                 identity = tuple(source.meta.get(name) for name in SETUP_FIELDS)
-                setups.setdefault(identity, Setup()).add(source, _bench_results(fields))
-        except (ValueError, RecursionError, msgspec.ValidationError) as error:
-            cause = "it is nested too deeply" if isinstance(error, RecursionError) else error
-            raise InputError(
-                f"{path} is not a result of `mqtesla bench` or `mqtesla leakage`: {cause}"
-            ) from error
+                setups.setdefault(identity, Setup()).add(source, from_fields(fields))
     for number, setup in enumerate(setups.values(), start=1):
         setup.tag = str(number) if len(setups) > 1 else ""
     return Saved(list(setups.values()), leakage)
 
 
-def _parse(path: Path) -> tuple[Source, dict[str, Any]]:
-    try:
-        fields = json.loads(files.read(path, MAX_FILE_BYTES))
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise ValueError(f"it is cut short or is not JSON ({error})") from error
-    if not isinstance(fields, dict) or not isinstance(meta := fields.pop("meta", None), dict):
-        raise ValueError("it has no `meta`")
+def _source(path: Path, meta: dict[str, Any]) -> Source:
     texts = {name: _as_text(value) for name, value in meta.items() if value not in (None, "")}
-    return Source(_one_line(path.name), texts), _tidy(fields)
-
-
-def _bench_results(fields: dict[str, Any]) -> Results:
-    optional: dict[str, object] = {"meta": {}, "other_rows": [], "gadgets": [], "profiles": []}
-    results = msgspec.convert(optional | fields, Results)
-    parts = (*results["rows"], *results["other_rows"], *results["gadgets"], *results["profiles"])
-    if not parts:
-        raise ValueError("it holds no rows")
-    if strange := [part["order"] for part in parts if part["order"] not in ORDERS]:
-        raise ValueError(f"there is no order {strange[0]}")
-    return results
+    return Source(one_line(path.name), texts)
 
 
 @dataclass
@@ -138,27 +112,8 @@ def _leakage_results(fields: dict[str, Any]) -> list[Result]:
     return results
 
 
-def _tidy(value: Any) -> Any:
-    """Leaves only numbers that can be plotted, and text that is one printable line."""
-    if isinstance(value, dict):
-        return {_one_line(name): _tidy(each) for name, each in value.items()}
-    if isinstance(value, list):
-        return [_tidy(each) for each in value]
-    if isinstance(value, str):
-        return _one_line(value)
-    if isinstance(value, int | float) and not -1 < value < LARGEST_NUMBER:
-        raise ValueError(f"the number {_one_line(str(value))} is out of range")
-    # A difference of two means may fall a rounding error below zero.
-    return max(0.0, round(value, 6)) if isinstance(value, float) else value
-
-
 def _as_text(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else _one_line(str(value))
-
-
-def _one_line(text: str) -> str:
-    line = "".join(char if char.isprintable() else "?" for char in " ".join(text.split()))
-    return line if len(line) <= LONGEST_TEXT else f"{line[:LONGEST_TEXT]}..."
+    return ("yes" if value else "no") if isinstance(value, bool) else one_line(str(value))
 
 
 def _best(
