@@ -46,6 +46,12 @@ def test_too_few_signatures_give_no_error_estimate(attempts):
     assert figure([10 * each for each in attempts], attempts, 7)["standard_error"] is None
 
 
+def test_expected_is_never_negative():
+    """A file that held a negative cost would not open."""
+    unlucky = figure([2000, 2400, 2810, 3200], [20, 21, 22, 23], 7)
+    assert (unlucky["expected"], unlucky["standard_error"]) == (0, None)
+
+
 def test_rows_on_qemu(mqtesla, tmp_path):
     run = [*SMALL, "--target", "qemu", "--seed", 1]
     shown = mqtesla(*run, "--orders", "0-1", "--gadgets", "--json", "a.json", "--csv", "a.csv")

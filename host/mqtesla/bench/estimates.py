@@ -32,10 +32,11 @@ def figure(costs: Sequence[int], attempts: Sequence[int], expected_attempts: flo
     slope = sum(o * cost for o, cost in zip(offsets, costs, strict=True)) / spread
     reach = expected_attempts - centre
 
+    expected = mean + slope * reach  # from a few unlucky signatures, it can fall below zero
     error = None
     leverages = [1 / count + offset**2 / spread for offset in offsets]
     on_target = math.isfinite(spread) or reach == 0
-    if on_target and max(leverages) < 1 - 1e-9:
+    if on_target and expected >= 0 and max(leverages) < 1 - 1e-9:
         error = math.hypot(
             *(
                 (1 / count + reach * offset / spread) * (cost - mean - slope * offset) / (1 - lever)
@@ -43,7 +44,7 @@ def figure(costs: Sequence[int], attempts: Sequence[int], expected_attempts: flo
             )
         )
     return Figure(
-        expected=round(mean + slope * reach, 1),
+        expected=round(max(0.0, expected), 1),
         standard_error=None if error is None else round(error, 1),
         mean=round(mean, 1),
         median=statistics.median(costs),
