@@ -11,7 +11,7 @@ import pytest
 from mqtesla import SETS, Config, Device, DoesNotFitError, TargetError, builder, cli
 from mqtesla.bench import results
 from mqtesla.bench.estimates import figure, relative_error
-from mqtesla.bench.measure import MASKED_EXTRAS, empty_row
+from mqtesla.bench.measure import KEYGENS, MASKED_EXTRAS, MIN_KEYGENS, OTHER_CALLS, empty_row
 from mqtesla.bench.tables import OPERATIONS
 
 SMALL = ["bench", "--set", "I-pow2"]
@@ -70,6 +70,8 @@ def test_rows_on_qemu(mqtesla, tmp_path):
 
     keygen, verify, kept_a = saved["other_rows"]
     assert [keygen["operation"], verify["operation"]] == ["keygen", "verify"]
+    assert keygen["signatures"] == OTHER_CALLS["keygen"]
+    assert "--standard-error measures it for longer" in shown.stdout
     assert verify["flash_bytes"] < masked["flash_bytes"]
     assert kept_a["ram_bytes"] < masked["ram_bytes"]
     gadgets = {row["gadget"]: row for row in saved["gadgets"]}
@@ -98,6 +100,40 @@ def test_rows_for_a_key_that_is_never_in_the_clear(mqtesla, tmp_path):
     assert rows["sign-shake"]["flash_bytes"] > rows["sign"]["flash_bytes"]
 
 
+def test_key_generation_goes_on_until_the_standard_error_is_reached(mqtesla, tmp_path):
+    run = [*SMALL, "--target", "qemu", "--orders", "0-1", "--kept-a", 7, "--also", "keygen-masked"]
+    mqtesla(*run, "--seed", 1, "--standard-error", "3%", "--json", "a.json")
+    rows = {row["operation"]: row for row in results.load(tmp_path / "a.json")["other_rows"]}
+    for operation in KEYGENS:
+        assert rows[operation]["signatures"] >= MIN_KEYGENS
+        assert relative_error(rows[operation]["instructions"]) < 0.03
+    assert rows["keygen"]["signatures"] > MIN_KEYGENS
+    assert rows["verify"]["signatures"] == OTHER_CALLS["verify"]
+
+
+@pytest.mark.parametrize("chance", [0.3, 0.9])
+def test_stopping_at_a_standard_error_leaves_the_mean_honest(chance):
+    """A model key generation: two polynomials, each drawn until it passes."""
+    noise, truth = random.Random(1), 300 + 2 * 500 / chance
+
+    def measured():
+        costs = []
+        while len(costs) < MIN_KEYGENS or relative_error(so_far(costs)) >= 0.04:
+            costs += [300 + 500 * (draws() + draws()) for _ in range(5)]
+        return so_far(costs)
+
+    def draws():
+        return 1 if noise.random() < chance else 1 + draws()
+
+    def so_far(costs):
+        return figure(costs, [0] * len(costs), 0)
+
+    runs = [measured() for _ in range(300)]
+    spread = statistics.stdev(run["expected"] for run in runs)
+    assert abs(statistics.fmean(run["expected"] for run in runs) - truth) < spread / 4
+    assert 0.85 < statistics.fmean(run["standard_error"] for run in runs) / spread < 1.15
+
+
 def test_compare_shows_the_change(mqtesla, tmp_path):
     run = [*NATIVE, "--seed", 1]
     mqtesla(*run, "--orders", 1, "--json", "old.json")
@@ -117,6 +153,10 @@ def test_compare_shows_the_change(mqtesla, tmp_path):
         (["--orders", "3-1"], "runs backwards"),
         (["--orders", "0-9"], "0, 1, 2, 3, 4, 5, 6, 7"),
         (["--signatures", "0"], "at least 1"),
+        (["--standard-error", "0"], "not a percentage"),
+        (["--standard-error", "nan"], "not a percentage"),
+        (["--standard-error", "much"], "invalid percentage"),
+        (["--standard-error", "2", "--signatures", "9"], "not allowed with"),
         (["--also", "store,x"], "unknown operation 'x'"),
         (["--also", "all", "--orders", "0"], "order of 1 or more"),
         (["--sets", "I,II"], "unknown set 'II'"),

@@ -18,6 +18,11 @@ MESSAGE_BYTES = 59
 # Without a count from the user, signing goes on until `expected` is this exact.
 WANTED_ERROR = 0.015
 MAX_SIGNATURES = 400
+# With a standard error from the user, key generation goes on too. Its attempts are not visible, so
+# `expected` is the plain mean. It is skewed, and a short run that looks exact is likely too low.
+KEYGENS = ("keygen", "keygen-masked")
+MIN_KEYGENS = 100
+MAX_CALLS = 10_000
 OTHER_CALLS = {"keygen": 40, "verify": 5, "keygen-masked": 40, "store": 3, "load": 3}
 KECCAK = "keccak-masked"  # needs a test build, so it comes last
 KECCAK_CALLS = 3  # each takes whole batches of masks
@@ -31,9 +36,21 @@ class Settings:
     timeout: float | None = None
     signatures: int | None = None
     seed: int | None = None
+    standard_error: float | None = None  # a fraction of `expected`
 
     def open(self, config: Config) -> Device:
         return Device.open(config, self.target, port=self.port, timeout=self.timeout)
+
+    def call_limits(self, operation: str) -> tuple[int, int]:
+        """The fewest and the most calls of a row. Between them, its standard error decides."""
+        if self.standard_error and operation in KEYGENS:
+            return MIN_KEYGENS, MAX_CALLS
+        if operation in OTHER_CALLS:
+            calls = min(OTHER_CALLS[operation], self.signatures or MAX_SIGNATURES)
+            return calls, calls
+        if self.signatures:
+            return self.signatures, self.signatures
+        return MIN_SIGNATURES, MAX_CALLS if self.standard_error else MAX_SIGNATURES
 
 
 def empty_row(config: Config, operation: str, target: str) -> Row:
@@ -181,14 +198,12 @@ class Bench:
         return self._device.digest(self._messages.randbytes(MESSAGE_BYTES))
 
     def _enough(self, operation: str, costs: Sequence[Cost]) -> bool:
-        asked = self._settings.signatures
-        if operation in OTHER_CALLS:
-            return len(costs) >= min(OTHER_CALLS[operation], asked or MAX_SIGNATURES)
-        if asked is not None or len(costs) < MIN_SIGNATURES:
-            return len(costs) == asked
+        least, most = self._settings.call_limits(operation)
+        if not least <= len(costs) < most:
+            return len(costs) >= most
+        wanted = self._settings.standard_error or WANTED_ERROR
         figures = (self._figure(costs, unit) for unit in UNITS)
-        exact = all(relative_error(each) < WANTED_ERROR for each in figures if each)
-        return exact or len(costs) >= MAX_SIGNATURES
+        return all(relative_error(each) < wanted for each in figures if each)
 
     def _figure(self, costs: Sequence[Cost], unit: Unit) -> Figure | None:
         values = [getattr(cost, unit) for cost in costs]

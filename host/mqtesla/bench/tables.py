@@ -9,6 +9,7 @@ from mqtesla.bench.results import UNITS, GadgetRow, Results, Row, Unit, expected
 from mqtesla.text_table import Table
 
 FASTEST_WITHOUT_WAIT_STATES = 30_000_000
+ROUGH_ERROR = 0.02
 OPERATIONS = {
     "sign": "sign",
     "sign-kept-a": "sign, a kept",
@@ -151,11 +152,18 @@ def heading(results: Results) -> str:
     return f"{', '.join(parts)}, masks: {meta['masks']}\n{meta['compiler']} {meta['flags']}"
 
 
+def _is_rough_keygen(row: Row) -> bool:
+    figure = row[_main_unit(row)] if row["operation"].startswith("keygen") else None
+    return figure is not None and relative_error(figure) >= ROUGH_ERROR
+
+
 def notes(results: Results) -> Iterator[str]:
     rows = results["rows"]
     yield "Expected: at the set's expected number of attempts. Every signature was verified."
     if any(0 < row["signatures"] < MIN_SIGNATURES for row in rows):
         yield f"From fewer than {MIN_SIGNATURES} signatures, the standard error is itself unsure."
+    if any(_is_rough_keygen(row) for row in results["other_rows"]):
+        yield "Key generation varies widely: --standard-error measures it for longer."
     if any(row["ram_bytes"] for row in rows):
         yield "RAM: stack, workspace, key and static data. Flash: the library, for that use alone."
     if any(row["paper_instructions"] and row["instructions"] for row in rows):

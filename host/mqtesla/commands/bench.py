@@ -21,6 +21,7 @@ EXAMPLES = [
     "bench --set I-pow2 --orders 1-5 --gadgets",
     "bench --set I-pow2 --order 1 --profile",
     "bench --set I-pow2 --orders 0-2 --also all",
+    "bench --sets all --order 0 --standard-error 1.5",
 ]
 
 
@@ -36,6 +37,13 @@ def order_list(text: str) -> list[int]:
     return sorted(orders)
 
 
+def percentage(text: str) -> float:
+    """An argparse type, for "1.5" or "1.5%". Returns the fraction."""
+    if not 0 < (percent := float(text.removesuffix("%"))) < 100:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a percentage above 0 and below 100")
+    return percent / 100
+
+
 def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
     parser = options.add_command(commands, "bench", "measure what each order costs", EXAMPLES)
     add = parser.add_argument
@@ -47,11 +55,18 @@ def add_parser(commands: options.Commands) -> argparse.ArgumentParser:
         help=f"all, or some of {','.join(SETS)} (default: %(default)s)",
     )
     add("--orders", "--order", type=order_list, default="0-5", metavar="LIST", help="default: 0-5")
-    add(
+    length = parser.add_mutually_exclusive_group()
+    length.add_argument(
         "--signatures",
         type=options.positive,
         metavar="N",
         help=f"for each row (default: until the standard error is under {WANTED_ERROR:.1%}%)",
+    )
+    length.add_argument(
+        "--standard-error",
+        type=percentage,
+        metavar="PERCENT",
+        help="sign, and also generate keys, until the standard error is under this",
     )
     add(
         "--kept-a",
@@ -81,11 +96,12 @@ def run(args: argparse.Namespace) -> int:
     for path in filter(None, (args.json, args.csv)):
         files.check_result_output(path)
     meta = _meta(args, config)
+    settings = Settings(
+        args.target, args.port, args.timeout, args.signatures, args.seed, args.standard_error
+    )
 
     try:
-        Runner(
-            jobs, Settings(args.target, args.port, args.timeout, args.signatures, args.seed)
-        ).run()
+        Runner(jobs, settings).run()
     except BaseException:
         # What was finished is kept, also when a cable is pulled or the user interrupts.
         if any(row["signatures"] for job in jobs for row in job.rows):
