@@ -160,7 +160,8 @@ static void check_verifier_ranges(void) {
 }
 
 #ifdef __arm__
-#define PAINT 0x5a5a5a5aU
+#include "stack_paint.h"
+
 #define PAINTED_WORDS 2048
 #define OUTER_FRAME_WORDS 48
 
@@ -168,10 +169,7 @@ static void check_verifier_ranges(void) {
 #define CHECK_STACK_IS_WIPED(call)                                                                 \
     do {                                                                                           \
         volatile uint32_t *top;                                                                    \
-        __asm__ volatile("mov %0, sp" : "=r"(top));                                                \
-        for (int i = 1; i <= PAINTED_WORDS; i++) {                                                 \
-            top[-i] = PAINT;                                                                       \
-        }                                                                                          \
+        PAINT_STACK(top, PAINTED_WORDS);                                                           \
         CHECK((call) == MQT_OK);                                                                   \
         int left = 0;                                                                              \
         for (int i = OUTER_FRAME_WORDS; i <= PAINTED_WORDS; i++) {                                 \

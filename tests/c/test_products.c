@@ -157,17 +157,15 @@ static void check_sparse_products(void) {
 }
 
 #ifdef __arm__
-#define PAINT 0x5a5a5a5aU
+#include "stack_paint.h"
+
 #define PAINTED_WORDS 128
 
 /* The masked signer clears only the stack that the headers own up to. */
 #define CHECK_STACK_WITHIN(bytes, call)                                                            \
     do {                                                                                           \
         volatile uint32_t *top;                                                                    \
-        __asm__ volatile("mov %0, sp" : "=r"(top));                                                \
-        for (int i = 1; i <= PAINTED_WORDS; i++) {                                                 \
-            top[-i] = PAINT;                                                                       \
-        }                                                                                          \
+        PAINT_STACK(top, PAINTED_WORDS);                                                           \
         call;                                                                                      \
         for (int i = (bytes) / 4 + 1; i <= PAINTED_WORDS; i++) {                                   \
             CHECK(top[-i] == PAINT);                                                               \
