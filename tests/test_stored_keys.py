@@ -37,14 +37,21 @@ def test_a_key_of_format_version_1_opens_and_signs(device, sampler):
     assert device.verify(PUBLIC_KEY, b"m", device.sign(b"m", sampler=sampler))
 
 
-def test_the_samplers_differ_on_the_wire(device):
+def words_of_one_attempt(device, **options):
+    """A rejected attempt stops early, so only signatures of equally many attempts compare."""
+    for _ in range(300):  # one in seven is accepted at once
+        device.sign(b"m", **options)
+        if device.cost.attempts == 1:
+            return device.cost.random_words
+    pytest.fail("no first attempt was accepted")
+
+
+@pytest.mark.parametrize("public_key", [None, PUBLIC_KEY], ids=["unchecked", "checked"])
+def test_the_samplers_differ_on_the_wire(device, public_key):
     device.load_key(StoredKey.parse(VERSION_1))
-    for public_key in (None, PUBLIC_KEY):
-        words = {}
-        for sampler in ("direct", "shake"):
-            device.sign(b"m", sampler=sampler, public_key=public_key)
-            words[sampler] = device.cost.random_words / device.cost.attempts
-        assert words["shake"] > words["direct"] + 10 * 1200  # its permutations
+    direct = words_of_one_attempt(device, sampler="direct", public_key=public_key)
+    shake = words_of_one_attempt(device, sampler="shake", public_key=public_key)
+    assert shake > direct + 10 * 1200  # its permutations
 
 
 def test_loading_refreshes_every_share(device):
