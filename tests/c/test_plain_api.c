@@ -163,25 +163,28 @@ static void check_verifier_ranges(void) {
 #include "stack_paint.h"
 
 #define PAINTED_WORDS 2048
-#define OUTER_FRAME_WORDS 48
+#define OUTER_FRAME_WORDS 24
+#define SIGNER_FRAME_WORDS 36 /* three frames of pointers, with that of sign_expanded above */
 
-/* All that a call leaves is the wipe's frame and its callers' (two at most): no secret. */
-#define CHECK_STACK_IS_WIPED(call)                                                                 \
+/* All that a call leaves is the frames above the wipe, and that of the wipe itself. */
+#define CHECK_STACK_IS_WIPED(frame_words, call)                                                    \
     do {                                                                                           \
         volatile uint32_t *top;                                                                    \
         PAINT_STACK(top, PAINTED_WORDS);                                                           \
         CHECK((call) == MQT_OK);                                                                   \
         int left = 0;                                                                              \
-        for (int i = OUTER_FRAME_WORDS; i <= PAINTED_WORDS; i++) {                                 \
+        for (int i = (frame_words); i <= PAINTED_WORDS; i++) {                                     \
             left += top[-i] != PAINT && top[-i] != 0;                                              \
         }                                                                                          \
         CHECK(left <= 2);                                                                          \
     } while (0)
 
 static void check_stack_is_wiped(void) {
-    CHECK_STACK_IS_WIPED(sign_expanded(NULL));
-    CHECK_STACK_IS_WIPED(mqt_keygen(public_key, secret_key, &good_entropy, &keygen_work));
-    CHECK_STACK_IS_WIPED(mqt_key_import(&key, secret_key, sizeof secret_key, &good_entropy));
+    CHECK_STACK_IS_WIPED(SIGNER_FRAME_WORDS, sign_expanded(NULL));
+    CHECK_STACK_IS_WIPED(OUTER_FRAME_WORDS,
+                         mqt_keygen(public_key, secret_key, &good_entropy, &keygen_work));
+    CHECK_STACK_IS_WIPED(OUTER_FRAME_WORDS,
+                         mqt_key_import(&key, secret_key, sizeof secret_key, &good_entropy));
 }
 #endif
 
