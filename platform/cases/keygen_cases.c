@@ -9,7 +9,6 @@
 #include "unmasked/gauss.h"
 
 enum {
-    DRAW_WORDS = MQT_WITNESS_WORDS + MQT_SEED_WORDS,
     SEEDS_WORDS = MQT_KEY_SEEDS * MQT_SEED_WORDS,
     STREAM_WORDS = MQT_LANES * MQT_GAUSS_LIMBS,
     PAIRS = MQT_LANES / 2,
@@ -25,7 +24,7 @@ typedef struct {
 
     const mqt_entropy *noise;
     mqt_entropy planned_source;
-    uint32_t planned_draws[MQT_SHARES][DRAW_WORDS];
+    uint32_t planned_draws[MQT_SHARES][MQT_PRE_SEED_DRAW_WORDS];
     size_t draws;
 
     bool revealed_verdict;
@@ -60,7 +59,8 @@ static int give_planned_draw(void *state, uint8_t *out, size_t length) {
     if (length != sizeof s->planned_draws[0]) { /* for masks */
         return s->noise->fill(s->noise->context, out, length);
     }
-    mqt_share_copy((uint32_t *)(void *)out, s->planned_draws[s->draws++ % MQT_SHARES], DRAW_WORDS);
+    mqt_share_copy((uint32_t *)(void *)out, s->planned_draws[s->draws++ % MQT_SHARES],
+                   MQT_PRE_SEED_DRAW_WORDS);
     return 0;
 }
 
@@ -70,9 +70,10 @@ static mqt_status prepare_seeds(void *state, const uint32_t *input, const mqt_en
     s->planned_source = (mqt_entropy){give_planned_draw, s};
     case_dealer dealer = {entropy, MQT_OK};
     for (size_t u = 0; u < MQT_SHARES; u++) {
-        case_draw(&dealer, s->planned_draws[u], DRAW_WORDS);
+        case_draw(&dealer, s->planned_draws[u], MQT_PRE_SEED_DRAW_WORDS);
     }
-    const mqt_packed_bool pre_seed = {(uint32_t *)s->planned_draws + MQT_WITNESS_WORDS, DRAW_WORDS};
+    const mqt_packed_bool pre_seed = {(uint32_t *)s->planned_draws + MQT_WITNESS_WORDS,
+                                      MQT_PRE_SEED_DRAW_WORDS};
     case_share_words(&dealer, pre_seed, input, MQT_SEED_WORDS);
     dealer.entropy = &s->planned_source;
     return start(s, &dealer);

@@ -14,6 +14,9 @@
 _Static_assert(MQT_GAUSS_THRESHOLDS >> (MQT_MAGNITUDE_PLANES - 1) == 1,
                "the search fills the planes");
 
+/* One draw from the source, which ends in a share of the pre-seed. */
+#define MQT_PRE_SEED_DRAW_WORDS (MQT_WITNESS_WORDS + MQT_SEED_WORDS)
+
 /* What the pre-seed expands to: the seeds of e_1 .. e_K, and then these. */
 enum {
     MQT_SEED_OF_S = MQT_K,
@@ -23,7 +26,7 @@ enum {
 };
 
 typedef struct {
-    uint32_t draw[MQT_WITNESS_WORDS + MQT_SEED_WORDS]; /* it ends in the pre-seed */
+    uint32_t draw[MQT_PRE_SEED_DRAW_WORDS];
     uint32_t seeds[MQT_KEY_SEEDS * MQT_SEED_WORDS];
     uint32_t stream[MQT_LANES * MQT_GAUSS_LIMBS];          /* cSHAKE's words for a block */
     uint32_t uniform[MQT_LIMB_BITS * MQT_GAUSS_LIMBS + 1]; /* their planes; the sign is last */

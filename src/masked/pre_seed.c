@@ -3,7 +3,7 @@
 /* The source's frames are not ours to bound, so all the stack is wiped after each share. */
 MQT_ONE_SHARE static mqt_status draw_share(mqt_keygen_state *state, size_t u) {
     const mqt_status status =
-        mqt_fresh_draw(&state->fresh, state->shares[u].draw, MQT_WITNESS_WORDS + MQT_SEED_WORDS);
+        mqt_fresh_draw(&state->fresh, state->shares[u].draw, MQT_PRE_SEED_DRAW_WORDS);
     mqt_end_share_call();
     mqt_wipe_stack();
     return status;
