@@ -11,7 +11,7 @@ import pytest
 from mqtesla import SETS, Config, Device, DoesNotFitError, TargetError, builder, cli
 from mqtesla.bench import results
 from mqtesla.bench.estimates import figure, relative_error
-from mqtesla.bench.measure import KEYGENS, MASKED_EXTRAS, MIN_KEYGENS, OTHER_CALLS, empty_row
+from mqtesla.bench.measure import MASKED_EXTRAS, MIN_KEYGENS, OTHER_CALLS, empty_row
 from mqtesla.bench.tables import OPERATIONS
 
 SMALL = ["bench", "--set", "I-pow2"]
@@ -104,7 +104,7 @@ def test_key_generation_goes_on_until_the_standard_error_is_reached(mqtesla, tmp
     run = [*SMALL, "--target", "qemu", "--orders", "0-1", "--kept-a", 7, "--also", "keygen-masked"]
     mqtesla(*run, "--seed", 1, "--standard-error", "3%", "--json", "a.json")
     rows = {row["operation"]: row for row in results.load(tmp_path / "a.json")["other_rows"]}
-    for operation in KEYGENS:
+    for operation in results.KEYGENS:
         assert rows[operation]["signatures"] >= MIN_KEYGENS
         assert relative_error(rows[operation]["instructions"]) < 0.03
     assert rows["keygen"]["signatures"] > MIN_KEYGENS

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mqtesla.bench import footprint, gadgets, published
 from mqtesla.bench.estimates import MIN_SIGNATURES, Figure, figure, relative_error
-from mqtesla.bench.results import UNITS, Ram, Row, Unit
+from mqtesla.bench.results import KEYGENS, UNITS, Ram, Row, Unit
 from mqtesla.config import Config
 from mqtesla.device import Device, KeyPair
 from mqtesla.errors import TargetError
@@ -20,7 +20,6 @@ WANTED_ERROR = 0.015
 MAX_SIGNATURES = 400
 # With a standard error from the user, key generation goes on too. Its attempts are not visible, so
 # `expected` is the plain mean. It is skewed, and a short run that looks exact is likely too low.
-KEYGENS = ("keygen", "keygen-masked")
 MIN_KEYGENS = 100
 MAX_CALLS = 10_000
 OTHER_CALLS = {"keygen": 40, "verify": 5, "keygen-masked": 40, "store": 3, "load": 3}

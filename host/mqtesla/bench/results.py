@@ -15,6 +15,7 @@ from mqtesla.config import ORDERS
 
 Unit = Literal["instructions", "cycles", "random_words"]
 UNITS: tuple[Unit, ...] = ("instructions", "cycles", "random_words")
+KEYGENS = ("keygen", "keygen-masked")
 
 
 class Ram(TypedDict):

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from mqtesla.bench.estimates import MIN_SIGNATURES, relative_error
-from mqtesla.bench.results import UNITS, GadgetRow, Results, Row, Unit, expected
+from mqtesla.bench.results import KEYGENS, UNITS, GadgetRow, Results, Row, Unit, expected
 from mqtesla.text_table import Table
 
 FASTEST_WITHOUT_WAIT_STATES = 30_000_000
@@ -153,7 +153,7 @@ def heading(results: Results) -> str:
 
 
 def _is_rough_keygen(row: Row) -> bool:
-    figure = row[_main_unit(row)] if row["operation"].startswith("keygen") else None
+    figure = row[_main_unit(row)] if row["operation"] in KEYGENS else None
     return figure is not None and relative_error(figure) >= ROUGH_ERROR
 
 
