@@ -34,5 +34,6 @@ lint-c: setup
 	@for board in $(TIDY_BOARDS); do $(TIDY) PLATFORM=$$board || exit; done
 
 format: $(TOOL) ## format all C and Python
+	$(call need,clang-format:clang-format)
 	@clang-format -i $(C_FILES)
 	@$(VENV)/bin/ruff format --quiet
