@@ -12,9 +12,14 @@ MLDSA = Config("ML-DSA-44", 1, "stm32f4discovery")
 
 
 def outcomes_of_skips(signing):
-    """Skips just after each verdict that rejects, in the release, and here and there."""
+    """Skips just after each verdict that rejects, at the start of the attempts and of the check,
+    and here and there."""
     verdicts = signing.calls_of(signing.landmarks.decision)
     numbers = [call.end + step for call in verdicts if not call.result for step in range(-12, 12)]
+    calls = signing.calls_of(signing.landmarks.expansion)
+    numbers += [call.end + step for call in calls for step in range(30)]
+    calls = signing.calls_of(signing.landmarks.check)
+    numbers += [call.first + step for call in calls for step in range(30)]
     numbers += plan.around_decisions(signing)[::97] + plan.spread(signing, 40, seed=1)
     return {signing.run_skipping(number)[0] for number in sorted(numbers)}
 

@@ -23,6 +23,11 @@ FAULTS = {
         "src/masked/masked_keygen.c",
         ("sizeof state->reserve / sizeof state->reserve[0]", "0"),
     ),
+    "a stray store into the draft goes unseen": (
+        "test_release",
+        "src/checksum.h",
+        ("return sum;", "return sum & 0;"),
+    ),
     "a register is not cleared": ("test_control", "src/pause_m4.S", ("r2, r4, r5,", "r2, r5,")),
     "the GE flags are not cleared": ("test_control", "src/pause_m4.S", ("uadd16 r2, r2, r2", "")),
     "a cancel stops the writing": (
@@ -56,6 +61,11 @@ MLDSA_FAULTS = {
         "test_mldsa_masks",
         "src/mldsa/masked/samplers.c",
         ("mqt_share_xor(masking->streams[u].key, masking->seed[u], MQT_STREAM_KEY_WORDS);", ""),
+    ),
+    "the draft's checksum is not compared": (
+        "test_mldsa_api",
+        "src/mldsa/unmasked/signing.c",
+        ("sizeof *draft) != drafted", "sizeof *draft) + drafted == 1"),
     ),
     "the release does not test r0": (
         "test_mldsa_api",

@@ -82,7 +82,7 @@ mqt_status mqt_sign_lean(uint8_t signature[MQT_SIGNATURE_BYTES],
     }
     mqt_attempt_of(work)->spare = (mqt_attempt_spare *)(void *)spare->opaque;
     mqt_attempt_of(work)->spare->stream.seed = mqt_key_header_of(key)->seed_a;
-    status = sign(status, signature, &signing, key, options, work, &witness);
+    status = sign(signature, status, &signing, key, options, work, &witness);
     mqt_wipe_pausing(spare, sizeof *spare, signing.pauses);
     return status;
 }

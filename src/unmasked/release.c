@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "checksum.h"
 #include "unmasked/verify.h"
 #include "wipe.h"
 
@@ -14,7 +15,7 @@ _Static_assert(sizeof(release_check) <= sizeof(mqt_attempt_workspace), "no room 
 
 /*
  * One fault hits either the signer, and then this check runs as written, or this check, and then
- * the draft is good. That leaves the copy, which is read back.
+ * the draft is good unless a stray store hit it, which the checksum shows. The copy is read back.
  */
 mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *draft,
                        const volatile mqt_witness *witness, const uint8_t *public_key,
@@ -28,13 +29,14 @@ mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *dr
     }
     release_check *check = (release_check *)(void *)work->opaque;
     memmove(check->draft, draft, MQT_SIGNATURE_BYTES);
+    const uint32_t drafted = mqt_checksum(check->draft, MQT_SIGNATURE_BYTES);
     mqt_pause(pauses);
     const mqt_status verdict =
         mqt_verify_as_signer(check->draft, witness->digest, public_key, &check->verifier, pauses);
     if (mqt_pause_before_writing(pauses) != MQT_OK) {
         return MQT_ERROR_CANCELLED;
     }
-    if (verdict != MQT_OK) {
+    if (verdict != MQT_OK || mqt_checksum(check->draft, MQT_SIGNATURE_BYTES) != drafted) {
         return MQT_ERROR_CHECK_FAILED;
     }
     memcpy(signature, check->draft, MQT_SIGNATURE_BYTES);

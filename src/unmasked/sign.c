@@ -47,7 +47,7 @@ sign_expanded(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt
     if (status == MQT_OK) {
         status = mqt_check_kept_a(key, signing.a, work, signing.pauses);
     }
-    return sign(status, signature, &signing, key, options, work, &witness);
+    return sign(signature, status, &signing, key, options, work, &witness);
 }
 
 __attribute__((always_inline)) static inline mqt_status
@@ -63,7 +63,7 @@ sign_digest(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt_e
 #else
     const mqt_status status = expand_own_a(&work->a, key, signing.pauses);
 #endif
-    return sign(status, signature, &signing, key, options, &work->attempt, &witness);
+    return sign(signature, status, &signing, key, options, &work->attempt, &witness);
 }
 
 mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],

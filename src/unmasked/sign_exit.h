@@ -27,8 +27,11 @@ static mqt_status check_key_and_seed(const mqt_key *key, const mqt_public_a *a) 
                : MQT_ERROR_WRONG_EXPANDED_A;
 }
 
-/* Signs if all went well so far, and wipes in any case. */
-static mqt_status sign(mqt_status status, uint8_t *signature, mqt_signing *signing, mqt_key *key,
+/*
+ * Signs if all went well so far, and wipes in any case. A call that is skipped returns its first
+ * argument, so that is not the status.
+ */
+static mqt_status sign(uint8_t *signature, mqt_status status, mqt_signing *signing, mqt_key *key,
                        const mqt_sign_options *options, mqt_attempt_workspace *work,
                        const volatile mqt_witness *witness) {
     const mqt_sign_options chosen = options != NULL ? *options : (mqt_sign_options){0};

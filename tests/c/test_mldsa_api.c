@@ -51,6 +51,38 @@ static void test_options(void) {
 #endif
 }
 
+typedef struct {
+    uint8_t expected[MQT_SIGNATURE_BYTES];
+    unsigned pauses, spoil_at; /* counting those at which the draft is whole, and not yet copied */
+} draft_watch;
+
+static int watch_draft(void *context) {
+    draft_watch *watch = context;
+    uint8_t *draft = (uint8_t *)&((mqt_draft *)(void *)work.attempt.opaque)->signature;
+    if (memcmp(draft, watch->expected, sizeof signature) == 0 &&
+        memcmp(signature, blank, sizeof signature) == 0 && ++watch->pauses == watch->spoil_at) {
+        draft[sizeof signature / 2] ^= 1;
+    }
+    return 0;
+}
+
+static void test_a_draft_spoilt_after_its_check_is_not_released(void) {
+    static draft_watch watch;
+    const mqt_sign_options options = {.rnd = mqt_mldsa_deterministic, .public_key = public_key};
+    const mqt_control control = {.yield = watch_draft, .context = &watch};
+    CHECK(sign(0, options) == MQT_OK);
+    memcpy(watch.expected, signature, sizeof signature);
+    for (unsigned spoilt = 0; spoilt < 2; spoilt++) {
+        memset(signature, 0, sizeof signature);
+        CHECK(mqt_mldsa_sign(signature, message, sizeof message, NULL, 0, &key, &good_entropy,
+                             &options, &work,
+                             &control) == (spoilt ? MQT_ERROR_CHECK_FAILED : MQT_OK));
+        watch.spoil_at = watch.pauses;
+        watch.pauses = 0;
+    }
+    CHECK(memcmp(signature, blank, sizeof signature) == 0);
+}
+
 static void test_prehash_lengths(void) {
     static const size_t lengths[] = {0, 32, 48, 64, 28, 28, 32, 28, 32, 48, 64, 32, 64, 0};
     for (int function = 0; function <= MQT_MLDSA_SHAKE256 + 1; function++) {
@@ -150,6 +182,7 @@ int main(void) {
     test_prehash_lengths();
     test_key_bounds();
     test_rejected_r0_is_not_released();
+    test_a_draft_spoilt_after_its_check_is_not_released();
     public_key[0] ^= 1;
     CHECK(sign(0, (mqt_sign_options){.public_key = public_key}) == MQT_ERROR_CHECK_FAILED);
     mqt_key_wipe(&key);

@@ -67,6 +67,26 @@ static void test_rejected_w_is_not_released(void) {
     CHECK(valid_yet_rejected > 5);
 }
 
+static int spoil_draft_at_last(void *pauses_left) {
+    work.attempt.opaque[0] ^= --*(unsigned *)pauses_left == 0;
+    return 0;
+}
+
+/* A fault in the check may store into the draft, once that has been read. */
+static void test_a_draft_spoilt_during_the_check_is_not_released(void) {
+    static const uint8_t blank[MQT_SIGNATURE_BYTES];
+    static uint8_t draft[MQT_SIGNATURE_BYTES];
+    memcpy(draft, signature, sizeof draft);
+    for (unsigned pause = 1; pause <= 4; pause++) {
+        unsigned left = pause;
+        mqt_pauses pauses = {.yield = spoil_draft_at_last, .context = &left};
+        memset(signature, 0, sizeof signature);
+        CHECK(mqt_release(signature, draft, &(mqt_witness){signature, digest}, public_key,
+                          &work.attempt, &pauses) == MQT_ERROR_CHECK_FAILED);
+        CHECK(memcmp(signature, blank, sizeof blank) == 0);
+    }
+}
+
 int main(void) {
     static const uint8_t untouched[MQT_SIGNATURE_BYTES];
     make_key();
@@ -82,6 +102,7 @@ int main(void) {
     for (unsigned round = 0; round < 5; round++) {
         CHECK(mqt_sign_digest(signature, digest, &key, &good_entropy, &checked, &work) == MQT_OK);
     }
+    test_a_draft_spoilt_during_the_check_is_not_released();
     test_rejected_w_is_not_released();
     transcript_print("released");
     return 0;

@@ -1,6 +1,5 @@
 """One boot of the virtual board with a forged slot, run again and again with one skip."""
 
-from collections import defaultdict
 from enum import Enum
 from pathlib import Path
 
@@ -39,14 +38,7 @@ class Boot:
         self.undisturbed = self._verdict(arrived=True)
 
     def blocks(self) -> list[list[range]]:
-        """For each piece of straight-line code, the numbers of the instructions of each run."""
-        runs = defaultdict(list)
-        self._replay.rewind()
-        while (first := self._replay.number) < self.length:
-            address = self._machine.register("PC")
-            self._machine.run(0)
-            runs[address].append(range(first, self._replay.number))
-        return list(runs.values())
+        return self._replay.blocks(0, self.length)
 
     def run_skipping(self, number: int) -> tuple[Verdict, int]:
         """Also returns the skipped address."""

@@ -24,7 +24,7 @@ def choose_message(signing: Signing) -> int:
 def around_decisions(signing: Signing) -> list[int]:
     """What is done with each verdict, the making of each that rejects, the start and the release.
 
-    The inside of the verifier is left to `spread`: a fault there meets a good signature.
+    The verifier meets a good signature, but a stray store could spoil it: so all its code is tried.
     """
     marks = signing.landmarks
     release = signing.calls_of(marks.release)[0]
@@ -37,6 +37,7 @@ def around_decisions(signing: Signing) -> list[int]:
     numbers = {number for first, end in spans for number in range(first, end)}
     for call in signing.calls_of(marks.check):
         numbers -= set(range(call.first + _MARGIN, call.end - _MARGIN))
+        numbers |= set(_all_code(signing.blocks(call)))
     return sorted(numbers)
 
 
@@ -45,10 +46,12 @@ def spread(run: Signing | Boot, skips: int, seed: int) -> list[int]:
 
 
 def through_boot(boot: Boot, step: int) -> list[int]:
-    """Each execution of the code that runs a few times, and the first and last of the rest.
-
-    `step` thins these, but not the decision at the end.
-    """
-    chosen = (runs if len(runs) <= _RARE else (runs[0], runs[-1]) for runs in boot.blocks())
-    numbers = sorted(number for runs in chosen for run in runs for number in run)
+    """All the code, thinned by `step`, and the whole decision at the end."""
+    numbers = _all_code(boot.blocks())
     return sorted({*numbers[::step], *range(boot.length - _MARGIN, boot.length)})
+
+
+def _all_code(blocks: list[list[range]]) -> list[int]:
+    """Each execution of the code that runs a few times, and the first and last of the rest."""
+    chosen = (runs if len(runs) <= _RARE else (runs[0], runs[-1]) for runs in blocks)
+    return sorted(number for runs in chosen for run in runs for number in run)

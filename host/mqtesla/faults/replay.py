@@ -1,5 +1,7 @@
 """Runs a machine again and again from one point, with one instruction skipped."""
 
+from collections import defaultdict
+
 from mqtesla.sim.bus import Violation
 from mqtesla.sim.machine import Machine, Stop
 
@@ -21,6 +23,19 @@ class Replay:
 
     def rewind(self) -> None:
         self._machine.restore(self._start)
+
+    def blocks(self, first: int, end: int) -> list[list[range]]:
+        """For each piece of straight-line code, the numbers of the instructions of each run."""
+        runs = defaultdict(list)
+        self.rewind()
+        if first > _NEAR:
+            self._machine.run(first - _NEAR)
+        while (start := self.number) < end:
+            address = self._machine.register("PC")
+            self._machine.run(0)
+            if self.number > first:
+                runs[address].append(range(start, self.number))
+        return list(runs.values())
 
     def skipping(self, number: int, until: int, patience: int) -> tuple[bool, int]:
         """Whether the run reached `until`, and the skipped address. Ascending numbers are fast."""

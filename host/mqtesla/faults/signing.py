@@ -112,6 +112,9 @@ class Signing:
             calls.append(Call(first, machine.instructions - self._origin, machine.register("R0")))
         return calls
 
+    def blocks(self, call: Call) -> list[list[range]]:
+        return self._replay.blocks(call.first, call.end)
+
     def run_skipping(self, number: int) -> tuple[Outcome, int]:
         """Also returns the skipped address. Ascending numbers are the fastest."""
         returned, address = self._replay.skipping(number, self._return, _PATIENCE * self.length)

@@ -1,4 +1,5 @@
 /* The entries of signing at every order, the release, and the one exit that wipes. */
+#include "checksum.h"
 #include "drafting.h"
 #include "kept_matrix.h"
 #include "long_steps.h"
@@ -21,21 +22,26 @@ _Static_assert(sizeof(release_check) <= sizeof(mqt_mldsa_attempt_workspace), "no
 
 /*
  * One fault hits either the signer, and then this check runs as written, or this check, and then
- * the draft is good. That leaves the copy, which is read back. The check expands A afresh.
+ * the draft is good unless a stray store hit it, which the checksum shows. The copy is read back.
+ * The check expands A afresh.
  */
 __attribute__((noinline)) static mqt_status
 mqt_mldsa_release(uint8_t *signature, release_check *check, const volatile witness *seen,
                   const uint8_t *public_key, const mqt_key_header *key, mqt_pauses *pauses) {
     const mqt_mldsa_signature *draft = &check->draft.signature;
     mqt_status verdict = MQT_OK;
+    uint32_t drafted = 0;
     if (public_key != NULL) {
+        drafted = mqt_checksum(draft, sizeof *draft);
+        mqt_pause(pauses);
         verdict = mqt_verify_as_signer(draft, seen->mu, public_key, key->known.t0, &check->verifier,
                                        pauses);
     }
     if (mqt_pause_before_writing(pauses) != MQT_OK) {
         return MQT_ERROR_CANCELLED;
     }
-    if (verdict != MQT_OK) {
+    if (verdict != MQT_OK ||
+        (public_key != NULL && mqt_checksum(draft, sizeof *draft) != drafted)) {
         return MQT_ERROR_CHECK_FAILED;
     }
     memcpy(signature, draft, sizeof *draft);
@@ -55,8 +61,11 @@ static unsigned max_attempts(const mqt_control *control) {
     return asked == 0 || asked > MQT_MAX_ATTEMPTS ? MQT_MAX_ATTEMPTS : (unsigned)asked;
 }
 
-/* Signs if all went well so far, and wipes in any case. */
-static mqt_status sign(mqt_status status, uint8_t *signature, mqt_signing *signing,
+/*
+ * Signs if all went well so far, and wipes in any case. A call that is skipped returns its first
+ * argument, so that is not the status.
+ */
+static mqt_status sign(uint8_t *signature, mqt_status status, mqt_signing *signing,
                        mqt_mldsa_key *key, const mqt_mldsa_sign_options *options,
                        mqt_mldsa_attempt_workspace *work, const volatile witness *seen) {
     const mqt_mldsa_sign_options chosen = options != NULL ? *options : (mqt_mldsa_sign_options){0};
@@ -101,7 +110,7 @@ mqt_status mqt_mldsa_sign_expanded(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
         status = mqt_check_kept_matrix(&mqt_masked_key_of(key)->header, signing.a,
                                        (int32_t *)(void *)work->opaque, signing.pauses);
     }
-    return sign(status, signature, &signing, key, options, work, &seen);
+    return sign(signature, status, &signing, key, options, work, &seen);
 }
 
 mqt_status mqt_mldsa_sign_digest(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
@@ -120,7 +129,7 @@ mqt_status mqt_mldsa_sign_digest(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
     const mqt_status status = mqt_expand_matrix(&work->a, key, signing.pauses);
     signing.a = (const mqt_poly *)(const void *)work->a.opaque;
 #endif
-    return sign(status, signature, &signing, key, options, &work->attempt, &seen);
+    return sign(signature, status, &signing, key, options, &work->attempt, &seen);
 }
 
 mqt_status mqt_mldsa_sign(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES], const uint8_t *message,
