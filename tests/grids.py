@@ -3,14 +3,14 @@
 import pytest
 
 
-def sampled(grid, *sample):
-    """Parameters for pytest. All but the sample are left to `make test-wide`."""
+def sampled(grid, *sample, others=pytest.mark.wide):
+    """Parameters for pytest. All but the sample get the mark `others`."""
     grid = list(grid)
     assert all(each in grid for each in sample)
     return [
         pytest.param(
-            *(each if isinstance(each, tuple) else (each,)),
-            marks=() if each in sample else pytest.mark.wide,
+            *(each if type(each) is tuple else (each,)),
+            marks=() if each in sample else others,
         )
         for each in grid
     ]

@@ -134,7 +134,7 @@ def leaking_models(result):
 
 
 def test_faults_that_only_the_pipeline_shows(tree):
-    kernels, clear = "src/gadgets/kernels_m4.S", "orr lr, r0, r0, lsl #1"
+    kernels, clear = "src/gadgets/kernels_two_m4.h", "orr lr, r0, r0, lsl #1"
     tree.plant(
         kernels,
         ("    and c_1, a_1, lr\n    BREAK\n", "    and c_1, a_1, lr\n"),

@@ -12,10 +12,14 @@ from mqtesla.leakage import models
 from mqtesla.probe import notions, simulation
 from mqtesla.probe.checks import GADGETS, checks
 from mqtesla.probe.verify import Verifier, build_image
+from mqtesla.system.paths import SOURCE_TREE
 from planted import PlantedTree
 
 CONFIG = Config(board="mps2-an386")
-KERNELS = "src/gadgets/kernels_m4.S"
+KERNELS = [f"src/gadgets/kernels_{each}" for each in ("m4.S", "two_m4.h", "many_m4.h")]
+CHAINS = "src/gadgets/kernels_chains_m4.h"
+# What the chains do from five shares up, and with an eighth, on as few as can be probed.
+PARKING = [("parks, \\m / 5", "parks, 1"), (".rept \\m - \\m / 8", ".rept \\m - 1")]
 
 
 def probe(mqtesla, tmp_path, *arguments):
@@ -62,6 +66,16 @@ def tree(tmp_path_factory):
         yield tree
 
 
+def planted_image(tree, shares, edits):
+    for file, replacements in edits.items():
+        tree.plant(file, *replacements)
+    try:
+        return build_image(CONFIG, shares, tree.root)
+    finally:
+        for file in edits:
+            tree.plant(file)
+
+
 def failures(image, shares, gadget, names):
     chosen = [check for check in checks(shares) if check.gadget == gadget]
     return ["; ".join(Verifier(image, shares, c, names).run().failure) for c in chosen]
@@ -96,10 +110,16 @@ def failures(image, shares, gadget, names):
             id="no-bus-clear",
         ),
         pytest.param(
-            "    str r12, [sp, #offset]\n",
+            "    mov half, r0\n    ldr mask, [sp]\n",
+            "    mov half, r0\n",
+            *(3, "merge", "transition", "mqt_kernel_merge3"),
+            id="no-clear-between-masks",
+        ),
+        pytest.param(
+            "    ldr a_u, [sp]\n",
             "",
-            *(3, "merge", "transition", "data is left for a memory cell"),
-            id="no-scratch-clear",
+            *(3, "carry", "transition", "mqt_kernel_carry"),
+            id="no-clear-between-shares",
         ),
         pytest.param(
             "    ZERO_SHARE eors, eors\n",
@@ -134,20 +154,37 @@ def failures(image, shares, gadget, names):
     ],
 )
 def test_a_planted_fault_is_found(tree, old, new, shares, gadget, weakest, report):
-    tree.plant(KERNELS, (old, new))
-    image = build_image(CONFIG, shares, tree.root)
+    (file,) = (each for each in (*KERNELS, CHAINS) if old in (SOURCE_TREE / each).read_text())
+    image = planted_image(tree, shares, {file: [(old, new)]})
     names = list(models.MODELS)
     weaker = names[: names.index(weakest)]
     assert all(report in failure for failure in failures(image, shares, gadget, [*weaker, weakest]))
     assert not weaker or not any(failures(image, shares, gadget, weaker))
 
 
+@pytest.mark.parametrize("shares", [3, pytest.param(4, marks=pytest.mark.wide)])
+def test_the_chains_of_five_shares_and_more(tree, shares):
+    image = planted_image(tree, shares, {CHAINS: PARKING})
+    for gadget in ("add", "merge", "carry"):
+        assert not any(failures(image, shares, gadget, ["value", "transition", "pipeline"]))
+
+
+def test_faults_in_parking_are_found(tree):
+    no_wipe = ("    str r12, [sp, #offset]\n", "")
+    image = planted_image(tree, 3, {CHAINS: PARKING, KERNELS[0]: [no_wipe]})
+    found = failures(image, 3, "merge", ["value", "transition"])
+    assert all("data is left for a memory cell" in failure for failure in found)
+
+    mask_on_the_bus = ("    ldr a_u, [sp, #4]\n    ldr mask, [sp]\n", "")
+    late_clear = ("    mov next, r0\n", "    mov next, r0\n ldr a_u, [sp]\n ldr mask, [sp]\n")
+    image = planted_image(tree, 3, {CHAINS: [*PARKING, mask_on_the_bus, late_clear]})
+    assert any("changing to r11" in each for each in failures(image, 3, "carry", ["transition"]))
+
+
 def test_a_fault_in_a_step_of_the_prime_conversion_is_found(tree):
     sign = "&job->out->share[u][job->planes - 1]"
-    tree.plant(KERNELS)
-    tree.plant("src/gadgets/convert.c", (sign, sign.replace("[u]", "[range.first]")), once=True)
-    image = build_image(CONFIG, 3, tree.root)
-    tree.plant("src/gadgets/convert.c")
+    fault = (sign, sign.replace("[u]", "[range.first]"))
+    image = planted_image(tree, 3, {"src/gadgets/convert.c": [fault]})
     (check,) = (check for check in checks(3) if check.size == "add q back, shares 1 to 2")
     assert Verifier(image, 3, check, ["value"]).run().failure
 

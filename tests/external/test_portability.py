@@ -7,6 +7,7 @@ from toolchains import Build, compiler_command, forbidden, make_library, output,
 
 import c_program
 from c_program import ROOT, SETS
+from grids import sampled
 
 THIN = [
     Build("clang", "m4-hard", "-O2", "p-I", 1),
@@ -34,7 +35,7 @@ FULL = [
 
 @pytest.mark.parametrize(
     "build",
-    [*THIN, *(pytest.param(each, marks=pytest.mark.long) for each in FULL if each not in THIN)],
+    sampled(dict.fromkeys([*THIN, *FULL]), *THIN, others=pytest.mark.long),
     ids=str,
 )
 def test_builds_cleanly_and_gives_the_same_results(build, tmp_path):

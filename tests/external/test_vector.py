@@ -7,6 +7,7 @@ import pytest
 import host_programs
 from c_program import ROOT, SETS
 from host_programs import needs
+from grids import sampled
 from mqtesla import Config
 from mqtesla.timing.native import NativeProgram
 from planted import PlantedTree
@@ -32,16 +33,12 @@ target_link_libraries(user PRIVATE mqtesla::mqtesla pthread)
 """
 
 
-def cases(sample, everything):
-    return [
-        pytest.param(*each, marks=() if each in sample else pytest.mark.long) for each in everything
-    ]
-
-
 EVERY_BUILD = [(name, backend) for name in SETS for backend in VECTOR]
 
 
-@pytest.mark.parametrize(("set_name", "backend"), cases(SAMPLE, EVERY_BUILD))
+@pytest.mark.parametrize(
+    ("set_name", "backend"), sampled(EVERY_BUILD, *SAMPLE, others=pytest.mark.long)
+)
 def test_a_set_gives_the_bytes_of_the_portable_c(set_name, backend):
     host_programs.check_against_the_portable_c(Config(set_name, 0, backend=backend))
     host_programs.check_known_answers(set_name, backend)
@@ -69,7 +66,8 @@ def test_cmake_builds_a_back_end_and_gives_its_user_no_flag(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("set_name", "backend"), cases([("p-I", each) for each in VECTOR], EVERY_BUILD)
+    ("set_name", "backend"),
+    sampled(EVERY_BUILD, *[("p-I", each) for each in VECTOR], others=pytest.mark.long),
 )
 def test_timing_finds_nothing(mqtesla, set_name, backend):
     needs(backend)
