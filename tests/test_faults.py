@@ -48,7 +48,7 @@ def test_the_check_stops_invalid_mldsa_signatures():
 def test_a_check_that_only_verifies_releases_a_rejected_z(tmp_path):
     gate = "    if (mqt_pause_before_writing(pauses) != MQT_OK) {\n"
     only_verify = """if (public_key != NULL) verdict = mqt_mldsa_verify_digest(
-        (const uint8_t *)draft, sizeof *draft, seen->mu, public_key, &check->verifier);
+        (const uint8_t *)draft, sizeof *draft, witness->digest, public_key, &check->verifier);
     """
     with PlantedTree(tmp_path) as tree:
         tree.plant("src/mldsa/unmasked/signing.c", (gate, only_verify + "\n" + gate), once=True)

@@ -23,9 +23,9 @@ FAULTS = {
         "src/masked/masked_keygen.c",
         ("sizeof state->reserve / sizeof state->reserve[0]", "0"),
     ),
-    "a stray store into the draft goes unseen": (
+    "a stray store into the output goes unseen": (
         "test_release",
-        "src/checksum.h",
+        "src/witness.h",
         ("return sum;", "return sum & 0;"),
     ),
     "a register is not cleared": ("test_control", "src/pause_m4.S", ("r2, r4, r5,", "r2, r5,")),
@@ -62,10 +62,10 @@ MLDSA_FAULTS = {
         "src/mldsa/masked/samplers.c",
         ("mqt_share_xor(masking->streams[u].key, masking->seed[u], MQT_STREAM_KEY_WORDS);", ""),
     ),
-    "the draft's checksum is not compared": (
+    "the checksum is taken too late": (
         "test_mldsa_api",
         "src/mldsa/unmasked/signing.c",
-        ("sizeof *draft) != drafted", "sizeof *draft) + drafted == 1"),
+        ("verified = drafted", "verified = drafted & 0 ? 0 : mqt_checksum(draft, sizeof *draft)"),
     ),
     "the release does not test r0": (
         "test_mldsa_api",

@@ -67,7 +67,7 @@ mqt_status mqt_sign_lean(uint8_t signature[MQT_SIGNATURE_BYTES],
                          const mqt_entropy *entropy, const mqt_lean_options *options,
                          mqt_lean_workspace *work, mqt_lean_spare *spare,
                          const mqt_control *control) {
-    const volatile mqt_witness witness = {signature, digest};
+    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
     mqt_pauses storage;
     mqt_signing signing = {
         .digest = digest,
@@ -84,6 +84,6 @@ mqt_status mqt_sign_lean(uint8_t signature[MQT_SIGNATURE_BYTES],
     mqt_attempt_of(work)->spare->stream.seed = mqt_key_header_of(key)->seed_a;
     status = sign(signature, status, &signing, key, options, work, &witness);
     mqt_wipe_pausing(spare, sizeof *spare, signing.pauses);
-    return status;
+    return mqt_confirm(status, &witness, MQT_SIGNATURE_BYTES);
 }
 #endif

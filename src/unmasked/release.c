@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#include "checksum.h"
 #include "unmasked/verify.h"
-#include "wipe.h"
 
 typedef struct {
     uint8_t draft[MQT_SIGNATURE_BYTES];
@@ -13,12 +11,8 @@ typedef struct {
 
 _Static_assert(sizeof(release_check) <= sizeof(mqt_attempt_workspace), "no room for the check");
 
-/*
- * One fault hits either the signer, and then this check runs as written, or this check, and then
- * the draft is good unless a stray store hit it, which the checksum shows. The copy is read back.
- */
 mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *draft,
-                       const volatile mqt_witness *witness, const uint8_t *public_key,
+                       volatile mqt_witness *witness, const uint8_t *public_key,
                        mqt_attempt_workspace *work, mqt_pauses *pauses) {
     if (public_key == NULL) {
         if (mqt_pause_before_writing(pauses) != MQT_OK) {
@@ -36,14 +30,10 @@ mqt_status mqt_release(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *dr
     if (mqt_pause_before_writing(pauses) != MQT_OK) {
         return MQT_ERROR_CANCELLED;
     }
-    if (verdict != MQT_OK || mqt_checksum(check->draft, MQT_SIGNATURE_BYTES) != drafted) {
+    if (verdict != MQT_OK) {
         return MQT_ERROR_CHECK_FAILED;
     }
+    witness->verified = drafted;
     memcpy(signature, check->draft, MQT_SIGNATURE_BYTES);
-    mqt_pause(pauses);
-    if (memcmp(witness->signature, check->draft, MQT_SIGNATURE_BYTES) != 0) {
-        mqt_wipe(signature, MQT_SIGNATURE_BYTES);
-        return MQT_ERROR_CHECK_FAILED;
-    }
     return MQT_OK;
 }

@@ -31,15 +31,12 @@ mqt_status mqt_expand_a(mqt_expanded_a *a, const mqt_key *key) {
     return expand_own_a(a, key, NULL);
 }
 
-/*
- * These two are inlined into each entry, so that it takes its witness straight from its arguments.
- * Handing them on first would let one skipped move change both copies.
- */
+/* Inlined, so that each entry takes its witness straight from its arguments. */
 __attribute__((always_inline)) static inline mqt_status
 sign_expanded(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt_expanded_a *a,
               const mqt_entropy *entropy, const mqt_sign_options *options,
               mqt_attempt_workspace *work, const mqt_control *control) {
-    const volatile mqt_witness witness = {signature, digest};
+    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
     mqt_pauses storage;
     mqt_signing signing = {digest, mqt_public_a_of(a),        entropy,
                            NULL,   mqt_max_attempts(control), mqt_pauses_start(&storage, control)};
@@ -47,23 +44,26 @@ sign_expanded(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt
     if (status == MQT_OK) {
         status = mqt_check_kept_a(key, signing.a, work, signing.pauses);
     }
-    return sign(signature, status, &signing, key, options, work, &witness);
+    status = sign(signature, status, &signing, key, options, work, &witness);
+    return mqt_confirm(status, &witness, MQT_SIGNATURE_BYTES);
 }
 
 __attribute__((always_inline)) static inline mqt_status
-sign_digest(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt_entropy *entropy,
-            const mqt_sign_options *options, mqt_sign_workspace *work, const mqt_control *control) {
-    const volatile mqt_witness witness = {signature, digest};
+sign_digest(uint8_t *signature, mqt_status status, const uint8_t *digest, mqt_key *key,
+            const mqt_entropy *entropy, const mqt_sign_options *options, mqt_sign_workspace *work,
+            const mqt_control *control, volatile mqt_witness *witness) {
     mqt_pauses storage;
     mqt_signing signing = {digest, mqt_public_a_of(&work->a), entropy,
                            NULL,   mqt_max_attempts(control), mqt_pauses_start(&storage, control)};
 #if MQT_HAS_OWN_A
     memcpy(work->a.opaque, mqt_key_header_of(key)->seed_a, MQT_SEED_BYTES);
-    const mqt_status status = MQT_OK;
 #else
-    const mqt_status status = expand_own_a(&work->a, key, signing.pauses);
+    if (status == MQT_OK) {
+        status = expand_own_a(&work->a, key, signing.pauses);
+    }
 #endif
-    return sign(signature, status, &signing, key, options, &work->attempt, &witness);
+    status = sign(signature, status, &signing, key, options, &work->attempt, witness);
+    return mqt_confirm(status, witness, MQT_SIGNATURE_BYTES);
 }
 
 mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
@@ -85,14 +85,16 @@ mqt_status mqt_sign_digest(uint8_t signature[MQT_SIGNATURE_BYTES],
                            const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
                            const mqt_entropy *entropy, const mqt_sign_options *options,
                            mqt_sign_workspace *work) {
-    return sign_digest(signature, digest, key, entropy, options, work, NULL);
+    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    return sign_digest(signature, MQT_OK, digest, key, entropy, options, work, NULL, &witness);
 }
 
 mqt_status mqt_sign_digest_with(uint8_t signature[MQT_SIGNATURE_BYTES],
                                 const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
                                 const mqt_entropy *entropy, const mqt_sign_options *options,
                                 mqt_sign_workspace *work, const mqt_control *control) {
-    return sign_digest(signature, digest, key, entropy, options, work, control);
+    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    return sign_digest(signature, MQT_OK, digest, key, entropy, options, work, control, &witness);
 }
 
 mqt_status mqt_sign(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *message, size_t length,
@@ -121,11 +123,7 @@ mqt_status mqt_sign_with(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *
                          const mqt_sign_options *options, mqt_sign_workspace *work,
                          const mqt_control *control) {
     uint8_t digest[MQT_DIGEST_BYTES];
+    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
     const mqt_status status = digest_pausing(digest, message, length, control);
-    if (status != MQT_OK) {
-        mqt_pauses storage;
-        mqt_wipe_pausing(&work->attempt, sizeof work->attempt, mqt_pauses_start(&storage, control));
-        return status;
-    }
-    return mqt_sign_digest_with(signature, digest, key, entropy, options, work, control);
+    return sign_digest(signature, status, digest, key, entropy, options, work, control, &witness);
 }

@@ -27,13 +27,10 @@ static mqt_status check_key_and_seed(const mqt_key *key, const mqt_public_a *a) 
                : MQT_ERROR_WRONG_EXPANDED_A;
 }
 
-/*
- * Signs if all went well so far, and wipes in any case. A call that is skipped returns its first
- * argument, so that is not the status.
- */
+/* Signs if all went well so far, and wipes in any case. */
 static mqt_status sign(uint8_t *signature, mqt_status status, mqt_signing *signing, mqt_key *key,
                        const mqt_sign_options *options, mqt_attempt_workspace *work,
-                       const volatile mqt_witness *witness) {
+                       volatile mqt_witness *witness) {
     const mqt_sign_options chosen = options != NULL ? *options : (mqt_sign_options){0};
     mqt_draft draft;
     signing->sampler = chosen.sampler;
@@ -43,20 +40,17 @@ static mqt_status sign(uint8_t *signature, mqt_status status, mqt_signing *signi
     if (status == MQT_OK) {
         status = mqt_draft_signature(&draft, signing, key, work);
     }
-    /* Only the release may report success. The barrier keeps a skipped branch from doing so. */
-    mqt_status released = MQT_ERROR_CHECK_FAILED;
     if (status == MQT_OK) {
-        released = mqt_release(signature, draft.signature, witness, chosen.public_key, work,
-                               signing->pauses);
-        if (released == MQT_OK && chosen.report != NULL) {
-            *chosen.report = draft.report;
-        }
+        status = mqt_release(signature, draft.signature, witness, chosen.public_key, work,
+                             signing->pauses);
+    }
+    if (status == MQT_OK && chosen.report != NULL) {
+        *chosen.report = draft.report;
     }
     mqt_wipe(&draft, sizeof draft);
     mqt_wipe_pausing(work, sizeof *work, signing->pauses);
     mqt_wipe_stack();
-    status = (mqt_status)mqt_value_barrier((uint32_t)status);
-    return status != MQT_OK ? status : released;
+    return status;
 }
 
 #endif

@@ -60,35 +60,44 @@ static void test_rejected_w_is_not_released(void) {
         valid_yet_rejected += rejected && mqt_verify_digest(draft, sizeof draft, digest, public_key,
                                                             &verify_work) == MQT_OK;
         memset(signature, 0, sizeof signature);
-        CHECK(mqt_release(signature, draft, &(mqt_witness){signature, digest}, public_key,
+        CHECK(mqt_release(signature, draft, &(mqt_witness){.digest = digest}, public_key,
                           &work.attempt, NULL) == (rejected ? MQT_ERROR_CHECK_FAILED : MQT_OK));
         CHECK((memcmp(signature, draft, sizeof draft) != 0) == rejected);
     }
     CHECK(valid_yet_rejected > 5);
 }
 
-static int spoil_draft_at_last(void *pauses_left) {
-    work.attempt.opaque[0] ^= --*(unsigned *)pauses_left == 0;
+static const uint8_t blank[MQT_SIGNATURE_BYTES];
+
+static int spoil_output(void *spoilt) {
+    if (!*(bool *)spoilt && memcmp(signature, blank, sizeof blank) != 0) {
+        signature[sizeof signature - 1] ^= 1;
+        *(bool *)spoilt = true;
+    }
     return 0;
 }
 
-/* A fault in the check may store into the draft, once that has been read. */
-static void test_a_draft_spoilt_during_the_check_is_not_released(void) {
-    static const uint8_t blank[MQT_SIGNATURE_BYTES];
-    static uint8_t draft[MQT_SIGNATURE_BYTES];
-    memcpy(draft, signature, sizeof draft);
-    for (unsigned pause = 1; pause <= 4; pause++) {
-        unsigned left = pause;
-        mqt_pauses pauses = {.yield = spoil_draft_at_last, .context = &left};
+/* A fault in a wipe may store into the output, long after the check. */
+static void test_a_spoilt_output_is_withdrawn(void) {
+    const mqt_sign_options options = {.public_key = public_key};
+    bool spoilt = false;
+    const mqt_control control = {.yield = spoil_output, .context = &spoilt};
+    for (unsigned entry = 0; entry < 3; entry++) {
         memset(signature, 0, sizeof signature);
-        CHECK(mqt_release(signature, draft, &(mqt_witness){signature, digest}, public_key,
-                          &work.attempt, &pauses) == MQT_ERROR_CHECK_FAILED);
+        spoilt = false;
+        const mqt_status status =
+            entry == 0   ? mqt_sign_digest_with(signature, digest, &key, &good_entropy, &options,
+                                                &work, &control)
+            : entry == 1 ? mqt_sign_with(signature, digest, 1, &key, &good_entropy, &options, &work,
+                                         &control)
+                         : mqt_sign_expanded_with(signature, digest, &key, &work.a, &good_entropy,
+                                                  &options, &work.attempt, &control);
+        CHECK(spoilt && status == MQT_ERROR_CHECK_FAILED);
         CHECK(memcmp(signature, blank, sizeof blank) == 0);
     }
 }
 
 int main(void) {
-    static const uint8_t untouched[MQT_SIGNATURE_BYTES];
     make_key();
     const mqt_sign_options checked = {.public_key = public_key};
     public_key[0] ^= 0x80;
@@ -96,13 +105,13 @@ int main(void) {
     public_key[2] ^= 0x0f;
     CHECK(mqt_sign_digest(signature, digest, &key, &good_entropy, &checked, &work) ==
           MQT_ERROR_CHECK_FAILED);
-    CHECK(memcmp(signature, untouched, sizeof signature) == 0);
+    CHECK(memcmp(signature, blank, sizeof signature) == 0);
 
     make_key();
     for (unsigned round = 0; round < 5; round++) {
         CHECK(mqt_sign_digest(signature, digest, &key, &good_entropy, &checked, &work) == MQT_OK);
     }
-    test_a_draft_spoilt_during_the_check_is_not_released();
+    test_a_spoilt_output_is_withdrawn();
     test_rejected_w_is_not_released();
     transcript_print("released");
     return 0;
