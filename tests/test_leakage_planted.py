@@ -127,6 +127,15 @@ def test_a_fingerprint_changes_with_the_code_that_runs_and_with_no_other(image):
         assert (before != after) == is_touched
 
 
+def test_a_fingerprint_ignores_where_the_generators_constants_lie(image):
+    moved = images.Image(image.path)
+    texts = image.instructions.items()
+    moved.instructions = {pc: text.replace("movw lr, #0x", "movw lr, #0x1") for pc, text in texts}
+    assert moved.instructions != image.instructions
+    before, after = (fingerprint(i, *session.named(i, ["SecAdd"])) for i in (image, moved))
+    assert before == after
+
+
 def test_a_fingerprint_sees_an_instruction_that_writes_no_register(image):
     other = images.Image(image.path)
     other.instructions = {pc: text.replace("cmp", "nop") for pc, text in image.instructions.items()}

@@ -23,6 +23,14 @@ class Fingerprint:
     instructions: int
 
 
+def _without_places(text: str, following: str | None) -> str:
+    """A word that MOVW and MOVT build counts like one from a literal pool: by its effect."""
+    name = text.partition(" ")[0]
+    if name == "movt" or (name == "movw" and (following or "").startswith("movt")):
+        return text.partition("#")[0]
+    return _PLACE_IN_FLASH.sub(r"\1\2", text)
+
+
 def fingerprint(image: Image, case: Case) -> Fingerprint:
     """Hashes the instructions in the order that they run, and the data that they handle.
 
@@ -30,7 +38,7 @@ def fingerprint(image: Image, case: Case) -> Fingerprint:
     """
     texts = np.zeros(len(image.ops), np.uint32)
     for pc, text in image.instructions.items():
-        texts[pc // 2] = zlib.crc32(_PLACE_IN_FLASH.sub(r"\1\2", text).encode())
+        texts[pc // 2] = zlib.crc32(_without_places(text, image.instructions.get(pc + 4)).encode())
     digest, instructions = hashlib.sha256(), 0
     references = [Reference(image), Reference(image)]
     plan = references[0].plan(case, C["DETAIL_PIPELINE"])  # else a comparison gives no sample
