@@ -20,8 +20,27 @@ typedef struct {
     uint32_t verified;         /* the release sets it to the draft's checksum */
 } mqt_witness;
 
-#define MQT_WITNESS(signature, digest, options)                                                    \
-    { signature, digest, (options) != NULL ? (options)->public_key : NULL, 0 }
+/* On Arm the pointers are pinned to the registers that brought them, or gcc may store copies. */
+__attribute__((always_inline)) static inline void
+mqt_witness_start(volatile mqt_witness *witness, uint8_t *signature, const uint8_t *digest) {
+#ifdef __arm__
+    register uint8_t *first __asm__("r0") = signature;
+    register const uint8_t *second __asm__("r1") = digest;
+    __asm__ volatile("str %2, %0\n str %3, %1"
+                     : "=m"(witness->signature), "=m"(witness->digest)
+                     : "r"(first), "r"(second)
+                     : "memory");
+#else
+    witness->signature = signature;
+    witness->digest = digest;
+#endif
+    witness->verified = 0;
+}
+
+#define MQT_WITNESS(name, signature, digest, options)                                              \
+    volatile mqt_witness name;                                                                     \
+    mqt_witness_start(&(name), signature, digest);                                                 \
+    (name).public_key = (options) != NULL ? (options)->public_key : NULL
 
 /* FNV-1a's step. It need be no hash: nobody chooses the bytes that a fault leaves. */
 static inline uint32_t mqt_checksum(const volatile void *memory, size_t length) {

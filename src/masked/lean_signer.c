@@ -67,7 +67,7 @@ mqt_status mqt_sign_lean(uint8_t signature[MQT_SIGNATURE_BYTES],
                          const mqt_entropy *entropy, const mqt_lean_options *options,
                          mqt_lean_workspace *work, mqt_lean_spare *spare,
                          const mqt_control *control) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     mqt_pauses storage;
     mqt_signing signing = {
         .digest = digest,

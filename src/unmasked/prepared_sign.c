@@ -26,7 +26,7 @@ mqt_status mqt_sign_prepared(uint8_t signature[MQT_SIGNATURE_BYTES],
                              const uint8_t digest[MQT_DIGEST_BYTES], const mqt_prepared_key *key,
                              const mqt_entropy *entropy, const mqt_sign_options *options,
                              mqt_attempt_workspace *work, const mqt_control *control) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     const prepared_key *parts = (const void *)key->opaque;
     mqt_pauses storage;
     mqt_signing signing = {.digest = digest,

@@ -36,7 +36,7 @@ __attribute__((always_inline)) static inline mqt_status
 sign_expanded(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt_expanded_a *a,
               const mqt_entropy *entropy, const mqt_sign_options *options,
               mqt_attempt_workspace *work, const mqt_control *control) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     mqt_pauses storage;
     mqt_signing signing = {digest, mqt_public_a_of(a),        entropy,
                            NULL,   mqt_max_attempts(control), mqt_pauses_start(&storage, control)};
@@ -85,7 +85,7 @@ mqt_status mqt_sign_digest(uint8_t signature[MQT_SIGNATURE_BYTES],
                            const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
                            const mqt_entropy *entropy, const mqt_sign_options *options,
                            mqt_sign_workspace *work) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     return sign_digest(signature, MQT_OK, digest, key, entropy, options, work, NULL, &witness);
 }
 
@@ -93,7 +93,7 @@ mqt_status mqt_sign_digest_with(uint8_t signature[MQT_SIGNATURE_BYTES],
                                 const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
                                 const mqt_entropy *entropy, const mqt_sign_options *options,
                                 mqt_sign_workspace *work, const mqt_control *control) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     return sign_digest(signature, MQT_OK, digest, key, entropy, options, work, control, &witness);
 }
 
@@ -123,7 +123,7 @@ mqt_status mqt_sign_with(uint8_t signature[MQT_SIGNATURE_BYTES], const uint8_t *
                          const mqt_sign_options *options, mqt_sign_workspace *work,
                          const mqt_control *control) {
     uint8_t digest[MQT_DIGEST_BYTES];
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     const mqt_status status = digest_pausing(digest, message, length, control);
     return sign_digest(signature, status, digest, key, entropy, options, work, control, &witness);
 }

@@ -78,7 +78,7 @@ mqt_status mqt_mldsa_sign_expanded(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
                                    const mqt_mldsa_expanded_a *a, const mqt_entropy *entropy,
                                    const mqt_mldsa_sign_options *options,
                                    mqt_mldsa_attempt_workspace *work, const mqt_control *control) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, mu, options);
+    MQT_WITNESS(witness, signature, mu, options);
     mqt_pauses storage;
     mqt_signing signing = {.mu = mu,
                            .a = (const mqt_poly *)(const void *)a->opaque,
@@ -116,7 +116,7 @@ mqt_status mqt_mldsa_sign_digest(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
                                  const uint8_t mu[MQT_MLDSA_DIGEST_BYTES], mqt_mldsa_key *key,
                                  const mqt_entropy *entropy, const mqt_mldsa_sign_options *options,
                                  mqt_mldsa_sign_workspace *work, const mqt_control *control) {
-    volatile mqt_witness witness = MQT_WITNESS(signature, mu, options);
+    MQT_WITNESS(witness, signature, mu, options);
     const mqt_status status =
         sign_digest(signature, MQT_OK, mu, key, entropy, options, work, control, &witness);
     return mqt_confirm(status, &witness, MQT_MLDSA_SIGNATURE_BYTES);
@@ -129,7 +129,7 @@ mqt_status mqt_mldsa_sign(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES], const ui
                           const mqt_control *control) {
     mqt_mldsa_digest_state *state = (mqt_mldsa_digest_state *)(void *)work->attempt.opaque;
     uint8_t digest[MQT_MLDSA_DIGEST_BYTES];
-    volatile mqt_witness witness = MQT_WITNESS(signature, digest, options);
+    MQT_WITNESS(witness, signature, digest, options);
     mqt_pauses storage;
     mqt_pauses *pauses = mqt_pauses_start(&storage, control);
     mqt_status status = mqt_mldsa_key_hash(digest, key);
