@@ -28,10 +28,6 @@ def source(target: Word) -> tuple[Word, int]:
     return Word(x, y, half), (offset + half) // 2
 
 
-def sources(row: HalfRow) -> list[Word]:
-    return [source(Word(x, *row))[0] for x in range(5)]
-
-
 def add_to_parity(code: Code, parity: dict[Column, Value], word: Word, value: Value) -> None:
     """Gives up the register of `value`."""
     column = word.x, word.half
