@@ -51,35 +51,45 @@
     .endm
 #endif
 
-/* r0 lanes, r1 bytes, r2 count. */
-    .section .text.mqt_keccak_xor_lanes, MQT_CODE, %progbits
-    .global mqt_keccak_xor_lanes
-    .type mqt_keccak_xor_lanes, %function
-mqt_keccak_xor_lanes:
-    push {r4, r5, lr}
-1:  load_lane r5, r4, r1
+/* Runs `step` r2 times, two to a turn of the loop. */
+    .macro each_lane step
+    adds r2, #1
+    lsrs r2, #1
+    bcc 2f
+1:  \step
+2:  \step
+    subs r2, #1
+    bne 1b
+    .endm
+
+    .macro xor_lane
+    ldr r12, [r0]
+    ldr lr, [r0, #4]
+    load_lane r5, r4, r1
     pkhbt r3, r5, r4, lsl #16
     pkhtb r4, r4, r5, asr #16
     exchange r3, r4, 8, 0x00ff00ff
     exchange r3, r4, 4, 0x0f0f0f0f
     exchange r3, r4, 2, 0x33333333
     exchange r3, r4, 1, 0x55555555
-    ldm r0, {r5, r12}
-    eors r3, r5
-    eor r4, r4, r12
-    stm r0!, {r3, r4}
-    subs r2, #1
-    bne 1b
+    eor r3, r3, r12
+    eor r4, r4, lr
+    str r4, [r0, #4]
+    str r3, [r0], #8
+    .endm
+
+/* r0 lanes, r1 bytes, r2 count. */
+    .section .text.mqt_keccak_xor_lanes, MQT_CODE, %progbits
+    .global mqt_keccak_xor_lanes
+    .type mqt_keccak_xor_lanes, %function
+mqt_keccak_xor_lanes:
+    push {r4, r5, lr}
+    each_lane xor_lane
     pop {r4, r5, pc}
     .size mqt_keccak_xor_lanes, . - mqt_keccak_xor_lanes
 
-/* r0 bytes, r1 lanes, r2 count. */
-    .section .text.mqt_keccak_read_lanes, MQT_CODE, %progbits
-    .global mqt_keccak_read_lanes
-    .type mqt_keccak_read_lanes, %function
-mqt_keccak_read_lanes:
-    push {r4, r5, lr}
-1:  ldm r1!, {r3, r4}
+    .macro read_lane
+    ldm r1!, {r3, r4}
     exchange r3, r4, 1, 0x55555555
     exchange r3, r4, 2, 0x33333333
     exchange r3, r4, 4, 0x0f0f0f0f
@@ -87,8 +97,15 @@ mqt_keccak_read_lanes:
     pkhbt r5, r3, r4, lsl #16
     pkhtb r4, r4, r3, asr #16
     store_lane r5, r4, r0
-    subs r2, #1
-    bne 1b
+    .endm
+
+/* r0 bytes, r1 lanes, r2 count. */
+    .section .text.mqt_keccak_read_lanes, MQT_CODE, %progbits
+    .global mqt_keccak_read_lanes
+    .type mqt_keccak_read_lanes, %function
+mqt_keccak_read_lanes:
+    push {r4, r5, lr}
+    each_lane read_lane
     pop {r4, r5, pc}
     .size mqt_keccak_read_lanes, . - mqt_keccak_read_lanes
 #endif
