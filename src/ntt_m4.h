@@ -37,6 +37,8 @@
 
 /* ---- Bounds ---- */
 
+.set has_reciprocal, 0 /* whether r12 holds it */
+
 .macro assume_loaded registers:vararg
     .irp x, \registers
     .set bound_\x, bound
@@ -45,7 +47,10 @@
 
 .macro reduce_above limit, x
     .if bound_\x > \limit
+    .if !has_reciprocal
     ldr r12, [sp, #FRAME_RECIPROCAL]
+    .endif
+    .set has_reciprocal, 0
     smmulr r12, \x, r12
     mls \x, r12, r1, \x
     .set bound_\x, MQT_BOUND_REDUCED
@@ -139,12 +144,20 @@
 
 .macro inverse_4
     assume_loaded r2, r3, r4, r5
+    .if 4 * bound > output_limit /* a reduction is coming, and this load is cheaper after others */
+    ldr r12, [sp, #FRAME_RECIPROCAL]
+    .set has_reciprocal, 1
+    .endif
     sum_difference r2, r3
-    inverse_butterfly r4, r5, r8, r9
+    sum_difference r4, r5
+    sum_difference r2, r4
+    settle r2
+    .set has_reciprocal, 0
+    multiply r4, r6, r7
+    multiply r5, r8, r9
     multiply_sum_difference r3, r5, r10, r11
     multiply_difference r5, r6, r7
-    inverse_butterfly r2, r4, r6, r7
-    settle r2, r3, r4, r5
+    settle r3, r4, r5
 .endm
 
 /* ---- Three layers on r2-r9 ---- */
