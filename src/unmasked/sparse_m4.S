@@ -106,18 +106,24 @@
     \op \d, \d, r12
 .endm
 
-/* Applies a tile of each run on one side of a list, and advances the run. lr walks the list. */
-.macro apply_runs op, start, step
-    add lr, sp, #\start
-2:
-    .rept 2
-    ldr r0, [lr]
-    cbz r0, 3f
+/* Applies a tile of the run at r0, advances that run in its list at lr, and takes the next. */
+.macro apply_run op, step
     accumulate \op, r4, r5, r6, r7
     accumulate \op, r8, r9, r10, r11
     str r0, [lr], #\step
-    .endr
-    b 2b
+    ldr r0, [lr]
+.endm
+
+/* All the runs on one side of a list. */
+.macro apply_runs op, start, step
+    add lr, sp, #\start
+    ldr r0, [lr]
+    cbz r0, 3f
+2:  apply_run \op, \step
+    cbz r0, 3f
+    apply_run \op, \step
+    cmp r0, #0
+    bne 2b
 3:
 .endm
 
