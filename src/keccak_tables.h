@@ -22,7 +22,7 @@
     18,  2, 61, 56, 14, \
 }
 
-/* The state of cSHAKE128 after its header for domain 0, in the backend's order of bits. */
+/* The state of cSHAKE128 after its header for each domain, in the backend's order of bits. */
 #if MQT_HAS_KECCAK == MQT_BY_M4
 #define MQT_CSHAKE128_DOMAIN_0 { \
     0x0c5f7d75a9e34cb6, 0x005edfcd7c9b7fdd, 0xb642290806dbfe56, 0x5469c2b8ad986137, \
@@ -42,6 +42,94 @@
     0xd445b9c339943d6a, 0xe0ceac9ca9391b77, 0xf06ee923aa489b09, 0xabf37d8b8e85ef48, \
     0xab6336e54fde9c94, 0x0dc9841f80fd400e, 0xd6a779ec57e42152, 0x10e1115a2c6f182c, \
     0xdf7fa0fc5186187b, \
+}
+#endif
+
+#if MQT_HAS_KECCAK == MQT_BY_M4
+#define MQT_CSHAKE128_DOMAIN_256 { \
+    0xd8113173bec70b95, 0x68f574c3f64903e5, 0x3ea4c21d16c4d54a, 0xc2c333249798950a, \
+    0xd460c644908a2ff3, 0xada6de477dfe6d8a, 0x892435f2053a7501, 0x9c3d7c1a9d7b5087, \
+    0xd5f6fe7a285daef0, 0x0974ea66bd2c4367, 0xebb2bff8e03bfffa, 0xb72af1e4c2c89f7a, \
+    0x6e1c7a2fa86bbbf3, 0x0935d5faef2a86a7, 0x53b34b42ec9fd289, 0x79098ac32f82e134, \
+    0x7dba8918dcbb51e1, 0x2c7a32e6fb18caad, 0x79331ab90a810aa7, 0xcb11fc9b8acd1303, \
+    0x26fe928c907a7cf6, 0xa82d8d9d43748a21, 0x6d177de360d2650e, 0xf18fecfc67f2eb7a, \
+    0x48321188448833f2, \
+}
+#else
+#define MQT_CSHAKE128_DOMAIN_256 { \
+    0xe7d452170a476b1b, 0x7d94ba632a25f41b, 0x0bbcd830f11912e6, 0xe11de14a4b1b0864, \
+    0xe3206844a47d7525, 0x9df3dd7cb6f9606e, 0x80930d641f33aa09, 0xc3f11fe73ba0429d, \
+    0xa662bb79eefc7f88, 0x45d32e70b88d3c3d, 0xfc8a8f4ddfffffc4, 0xda2e58c8eb57bd64, \
+    0x6ce816e56fcd5daf, 0x54d70e66e236ee9d, 0x765acb5f718e6049, 0x2ed74086d489a51a, \
+    0x7bf2cfcd91835681, 0x5de52bc85a4cec79, 0x2ac64a0b02ccce97, 0xe0ce5253aba5828f, \
+    0x4928bfec9758d5b4, 0x98851db2c0e686a3, 0x3ca2532e3eb3a85e, 0xbe17d5aefce5bfe4, \
+    0x30904a480707d584, \
+}
+#endif
+
+#if MQT_HAS_KECCAK == MQT_BY_M4
+#define MQT_CSHAKE128_DOMAIN_512 { \
+    0xeb5304880b5e8f3f, 0x114dbc42c03ad4f3, 0x7da2a7e615be15dc, 0x80d7dffa7b1af789, \
+    0xbcc39c651c48c6a0, 0xfd11207893fcdc6a, 0x2056a8d88cf936ae, 0xb486d151c33cf780, \
+    0xb2c20d179f8e81a3, 0xd45602511fc76f76, 0x7d1282d22b712465, 0x0a5ea1707251ba9b, \
+    0x14ae18ac17427bf0, 0x3899d54eba00c7be, 0x821a4a3c9ab13d50, 0xd789682640448eac, \
+    0x1f051c45a0ccd471, 0xc14b3f73626007a6, 0x6983041f01e76382, 0x1893f89a28dcb0a5, \
+    0xd7f85d995d132a27, 0x41c26561953fb454, 0x71b348f6800b6814, 0x7942b24d178886c7, \
+    0x9bb2fcadce3a0def, \
+}
+#else
+#define MQT_CSHAKE128_DOMAIN_512 { \
+    0xa8cf335e407585d5, 0x520225e6dbb0750d, 0x2bb3cd5c893bf978, 0x9545a36ef7bfeac9, \
+    0x8bf0b04ad2b46c22, 0xeba7575259503ec4, 0x485077698d94e6d4, 0xda258578f7176202, \
+    0xcb5de05c40a3462f, 0xa375723d145d3716, 0x2ee717098418b619, 0x158c33a9cd466b45, \
+    0x033598ac17c5dda0, 0x4fc48282f23765fc, 0xc14c478925d91ba0, 0xb22a909268d44c78, \
+    0x46aa507253b03523, 0xb406348a0abf6e1e, 0x2883d41f142542ae, 0x06c0d35aef80c699, \
+    0xb37bab8526e68697, 0x6113a55d6d323912, 0x6a028a4f34c0ab38, 0x2b976048ca1c70b7, \
+    0xd2de8f4caaf1dcf7, \
+}
+#endif
+
+#if MQT_HAS_KECCAK == MQT_BY_M4
+#define MQT_CSHAKE128_DOMAIN_768 { \
+    0x609da081ce240eea, 0x96047e7701de12da, 0x65132f682d91ad5d, 0x6065457684233d5a, \
+    0x96e431332fdaed6f, 0x4fc07915cdf51f3a, 0x9b3657bf55a2e1d3, 0x1e7615f2cd58560b, \
+    0x674d43026cfd4e3c, 0x5920a3b1b5e39d0f, 0xafad30e2e2868201, 0x730952ee97967e8c, \
+    0xc564b8711fa7d21e, 0xd4b942c8c07b3f35, 0xee816f4dfb74fbee, 0xe1e13682b82ae389, \
+    0x9ad25c1c661b908d, 0xd035c600c7962bd8, 0x13a39607e15ecdc8, 0xaf4e984afeb46c43, \
+    0x008f1eb39cdb5e14, 0x6b0c6eaafced1208, 0xfbaecf6c9699dcb7, 0xf47b16f0feaa83eb, \
+    0x16dc42af50acd976, \
+}
+#else
+#define MQT_CSHAKE128_DOMAIN_768 { \
+    0x785486b28854d446, 0x822951742bac7b6e, 0x2c73430b4cfb39d1, 0x68102c2725733b6c, \
+    0x867df9645e531e5f, 0x70fbf5112bd70766, 0x939b4e2c762bdbaf, 0x52f93b681336aa4d, \
+    0x3c7a75f3305e0558, 0x67935c05c95b8a57, 0xdcaec8b64a04a809, 0x6b1f4196375ce8f8, \
+    0xa1776c35db842b56, 0xf2209fc7255da591, 0xfded95127def74f6, 0xed42ac465e2dc049, \
+    0x969ca34d63a042f1, 0xf2154b36a46d5140, 0x560b995ed279506a, 0xddfe65b896d0308d, \
+    0x4150d1ef13fc8b1a, 0x7dda54f129ac88c8, 0xeb9ec9e9f1fa6db5, 0xff746ece422dfe45, \
+    0x1328e6f071499dbe, \
+}
+#endif
+
+#if MQT_HAS_KECCAK == MQT_BY_M4
+#define MQT_CSHAKE128_DOMAIN_1024 { \
+    0x319399e5c5a224c7, 0x62bb415c5232832a, 0x5e4a912aa3b357f0, 0xb09972201dffc496, \
+    0xba62c56493e4e804, 0x6247c81253b186b6, 0xdca564df769b0407, 0xa63c3c4a6392afa1, \
+    0x2948a0b731b6ee75, 0x253cc4c1563d3b7a, 0x1c7615fa5bff4132, 0x2d52463e10526e49, \
+    0xbccca4f27e5b34d9, 0x08091f1677276f22, 0xe5feea40562e9c7f, 0xb202377ebea7a080, \
+    0x90436f6042cc8601, 0xbcab690d077e14bc, 0x90bd436cbe9fcf65, 0xa1940e297744483d, \
+    0x84ca54f9759390a9, 0xcca4a87b1385e029, 0x69c59c84475c24ae, 0xece65eca2b288806, \
+    0x9f9c9e0858cbf690, \
+}
+#else
+#define MQT_CSHAKE128_DOMAIN_1024 { \
+    0x5a13c60e8692f837, 0x390c8f8e600726e4, 0x66ad658d93175d88, 0x8b51d7d77a184914, \
+    0xcb8d7c18f4622830, 0x390d652be094471c, 0xb7b4c9672830a2bf, 0x9c2d4ba44ef56489, \
+    0x0d836594dc549f3b, 0x19360ff1a565b546, 0x13e57f7d1223af8c, 0x09a2330c347c1ae9, \
+    0x9ff4b1e58d30fb49, 0x1595049716ff062c, 0xb936aefce9d83555, 0xcf5c441d4e2a6aa8, \
+    0x9204705a68be2801, 0x8ab59dde299245f2, 0xc754cbf7705f3cb1, 0x9d17923010e80dd3, \
+    0x9531e18d6320eec3, 0xa1a5c831dc802ecb, 0x3897b17286b0c474, 0xace5ac6862e8a09c, \
+    0x93ead2e5d7bc4180, \
 }
 #endif
 /* clang-format on */

@@ -12,17 +12,23 @@ void mqt_shake_init(mqt_shake *shake, unsigned rate) {
     shake->suffix = SHAKE_SUFFIX;
 }
 
+void mqt_cshake128_resume(mqt_shake *shake, const mqt_keccak *header) {
+    mqt_shake_init(shake, MQT_SHAKE128_RATE);
+    shake->suffix = CSHAKE_SUFFIX;
+    shake->keccak = *header;
+}
+
 void mqt_cshake_init(mqt_shake *shake, unsigned rate, uint16_t domain) {
     /* Every challenge starts here, so this one header is absorbed in advance. */
     static const mqt_keccak cshake128_domain_0 = {MQT_CSHAKE128_DOMAIN_0};
     /* left_encode of the rate, of the name's 0 bits and of the string's 16 bits; the string. */
     const uint8_t header[8] = {
         1, (uint8_t)rate, 1, 0, 1, 16, (uint8_t)domain, (uint8_t)(domain >> 8)};
-    mqt_shake_init(shake, rate);
-    shake->suffix = CSHAKE_SUFFIX;
     if (rate == MQT_SHAKE128_RATE && domain == 0) {
-        shake->keccak = cshake128_domain_0;
+        mqt_cshake128_resume(shake, &cshake128_domain_0);
     } else {
+        mqt_shake_init(shake, rate);
+        shake->suffix = CSHAKE_SUFFIX;
         mqt_keccak_xor_lanes(shake->keccak.lanes, header, 1);
         mqt_keccak_permute(&shake->keccak);
     }

@@ -28,6 +28,9 @@ void mqt_shake_init(mqt_shake *shake, unsigned rate);
 /* cSHAKE with no function name. The customisation string is `domain`, low byte first. */
 void mqt_cshake_init(mqt_shake *shake, unsigned rate, uint16_t domain);
 
+/* The same for cSHAKE128, from a state of keccak_tables.h that has absorbed the domain. */
+void mqt_cshake128_resume(mqt_shake *shake, const mqt_keccak *header);
+
 void mqt_shake_absorb(mqt_shake *shake, const uint8_t *in, size_t length);
 void mqt_shake_squeeze(uint8_t *out, size_t length, mqt_shake *shake);
 

@@ -65,6 +65,11 @@ def backend_table(name: str, lanes: list[int]) -> str:
     )
 
 
+def cshake128_header(domain: int) -> str:
+    header = int.from_bytes(bytes([1, 168, 1, 0, 1, 16]), "little") | domain << 48
+    return backend_table(f"MQT_CSHAKE128_DOMAIN_{domain}", permute([header] + [0] * 24))
+
+
 def generate_for_gadgets() -> str:
     rho = [f"{rho_offsets()[x, y]:2}" for x in range(5) for y in range(5)]
     return f"""\
@@ -86,8 +91,7 @@ def generate_for_gadgets() -> str:
 
 def generate() -> str:
     rho = [f"{rho_offsets()[x, y]:2}" for y in range(5) for x in range(5)]
-    header = int.from_bytes(bytes([1, 168, 1, 0, 1, 16, 0, 0]), "little")
-    cshake = permute([header] + [0] * 24)
+    headers = "\n\n".join(cshake128_header(256 * nonce) for nonce in range(5))
     return f"""\
 /* Constants of Keccak and cSHAKE. Generated from tools/keccak_constants.py. */
 #ifndef MQT_KECCAK_TABLES_H
@@ -100,8 +104,8 @@ def generate() -> str:
 
 {initialiser("MQT_KECCAK_RHO", rho, 5)}
 
-/* The state of cSHAKE128 after its header for domain 0, in the backend's order of bits. */
-{backend_table("MQT_CSHAKE128_DOMAIN_0", cshake)}
+/* The state of cSHAKE128 after its header for each domain, in the backend's order of bits. */
+{headers}
 /* clang-format on */
 
 #endif

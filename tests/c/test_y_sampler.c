@@ -34,6 +34,10 @@ static size_t check_y(const uint8_t rand[MQT_SEED_BYTES], unsigned nonce) {
 int main(void) {
     test_seed(3);
     uint8_t rand[MQT_SEED_BYTES];
+    test_random_bytes(rand, sizeof rand);
+    for (unsigned nonce = 1; nonce <= 8; nonce++) { /* the first headers come from a table */
+        (void)check_y(rand, nonce);
+    }
     do {
         test_random_bytes(rand, sizeof rand);
     } while (check_y(rand, 1 + test_random() % MQT_MAX_ATTEMPTS) == 0);
