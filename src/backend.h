@@ -58,6 +58,9 @@
 #ifndef MQT_HAS_CRT /* unmasked/crt.h */
 #define MQT_HAS_CRT MQT_BY_DEFAULT
 #endif
+#ifndef MQT_HAS_SCALE_AND_ROUND /* unmasked/rounded_product.h */
+#define MQT_HAS_SCALE_AND_ROUND MQT_BY_DEFAULT
+#endif
 #ifndef MQT_HAS_SPARSE /* unmasked/sparse.h */
 #define MQT_HAS_SPARSE MQT_BY_DEFAULT
 #endif

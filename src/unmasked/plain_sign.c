@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "entropy.h"
+#include "long_steps.h"
 #include "mqtesla.h"
 #include "unmasked/challenge.h"
 #include "unmasked/draft.h"
@@ -11,6 +12,7 @@
 #include "unmasked/pack.h"
 #include "unmasked/plain_key.h"
 #include "unmasked/product.h"
+#include "unmasked/rounded_product.h"
 #include "unmasked/rounding.h"
 #include "unmasked/sparse.h"
 #include "unmasked/y_sampler.h"
@@ -54,23 +56,27 @@ typedef struct {
 
 _Static_assert(sizeof(attempt) <= sizeof(mqt_attempt_workspace), "MQT_UNMASKED_ATTEMPT_BYTES");
 
-/* From y to the centred v_i and c'. The last v holds the prepared y until its own turn. */
-static void commit(attempt *state, const mqt_signing *signing, const uint8_t *key_hash) {
-    mqt_pauses *pauses = signing->pauses;
-    uint32_t *prepared = state->v[MQT_K - 1];
-    for (size_t j = 0; j < MQT_N; j++) {
-        prepared[j] = (uint32_t)state->z[j];
+/* A prime Q transforms y in place: the last v holds that copy until its own turn. */
+static const uint32_t *prepare_y(attempt *state, mqt_pauses *pauses) {
+    uint32_t *prepared = (uint32_t *)state->z;
+    if (!MQT_Q_IS_POW2) {
+        prepared = state->v[MQT_K - 1];
+        mqt_copy_pausing(prepared, state->z, sizeof state->z, pauses);
     }
-    mqt_pause(pauses);
     mqt_product_prepare(prepared);
     mqt_pause(pauses);
-    for (size_t i = 0; i < MQT_K && mqt_pause_status(pauses) == MQT_OK; i++) {
-        mqt_product_pausing(state->v[i], prepared, &signing->a->a[i], &state->scratch, pauses);
-    }
+    return prepared;
+}
+
+/* From y to the centred v_i and c'. */
+static void commit(attempt *state, const mqt_signing *signing, const uint8_t *key_hash) {
+    mqt_pauses *pauses = signing->pauses;
+    const uint32_t *prepared = prepare_y(state, pauses);
     mqt_challenge_hash hash;
     mqt_challenge_hash_init(&hash);
     for (size_t i = 0; i < MQT_K && mqt_pause_status(pauses) == MQT_OK; i++) {
-        mqt_round_and_hash_pausing(&hash, state->v[i], pauses);
+        mqt_product_and_hash(&hash, state->v[i], prepared, &signing->a->a[i], &state->scratch,
+                             pauses);
     }
     mqt_challenge_hash_final(state->c_prime, &hash, signing->digest, key_hash);
     /* A hash of rounded products: of no use without the z of the same attempt. */

@@ -45,6 +45,11 @@ static inline void mqt_product(uint32_t v[MQT_N], const uint32_t prepared[MQT_N]
 #if MQT_Q_IS_POW2
 /* Transforms the a whose plain coefficients, mod Q, are in residues[0]. */
 void mqt_product_transform(mqt_transformed *a) MQT_SET_LINK(product_transform);
+#elif !MQT_HAS_PRODUCT
+/* The product but for its last step, mqt_ntt_scale. */
+void mqt_product_unscaled(uint32_t v[MQT_N], const uint32_t prepared[MQT_N],
+                          const mqt_transformed *a, mqt_pauses *pauses)
+    MQT_SET_LINK(product_unscaled);
 #endif
 
 #endif

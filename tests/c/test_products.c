@@ -5,6 +5,8 @@
 #include "unmasked/crt.h"
 #include "unmasked/product.h"
 #include "unmasked/ring.h"
+#include "unmasked/rounded_product.h"
+#include "unmasked/rounding.h"
 #include "unmasked/sparse.h"
 
 #define PATTERNS 6
@@ -59,6 +61,19 @@ static uint32_t schoolbook(size_t j) {
     return (uint32_t)reduced(sum, MQT_Q);
 }
 
+/* v must be the product of `prepared` already. */
+static void check_product_and_hash(const uint32_t prepared[MQT_N]) {
+    static uint32_t centred[2][MQT_N];
+    mqt_challenge_hash hashes[2];
+    mqt_challenge_hash_init(&hashes[0]);
+    mqt_challenge_hash_init(&hashes[1]);
+    memcpy(centred[0], v, sizeof v);
+    mqt_round_and_hash(&hashes[0], centred[0]);
+    mqt_product_and_hash(&hashes[1], centred[1], prepared, &transformed, &scratch, NULL);
+    CHECK(memcmp(centred[0], centred[1], sizeof v) == 0);
+    CHECK(memcmp(&hashes[0].shake.keccak, &hashes[1].shake.keccak, sizeof(mqt_keccak)) == 0);
+}
+
 /* A wrong value anywhere in the transforms spoils most results, so every 61st is compared. */
 static void check_product(unsigned a_kind, unsigned y_kind) {
     const int32_t low = MQT_Q_IS_POW2 ? -MQT_Q / 2 : 1 - MQT_Q;
@@ -77,6 +92,7 @@ static void check_product(unsigned a_kind, unsigned y_kind) {
         CHECK(v[j] == schoolbook(j));
     }
     CHECK(v[MQT_N - 1] == schoolbook(MQT_N - 1));
+    check_product_and_hash(prepared);
     mqt_product(prepared, prepared, &transformed, &scratch);
     CHECK(memcmp(prepared, v, sizeof v) == 0);
     transcript_add(v, sizeof v);
@@ -117,6 +133,30 @@ static void check_multiplying_any_word(unsigned kind, const mqt_modulus *modulus
         CHECK(x[j] == reduced((int64_t)input[j] * x[1], modulus->prime));
     }
 }
+
+#if MQT_HAS_SCALE_AND_ROUND && !MQT_Q_IS_POW2
+/* Results on both sides of `border`, from the smallest, the largest and other representatives. */
+static void check_scale_and_round(int32_t border) {
+    _Alignas(4) uint8_t rounded[MQT_ROUNDED_PIECE];
+    int64_t unscale = MQT_N; /* times 2^-32 */
+    for (unsigned i = 0; i < 32; i++) {
+        unscale = (unscale + unscale % 2 * MQT_Q) / 2;
+    }
+    for (size_t j = 0; j < MQT_ROUNDED_PIECE; j++) {
+        y[j] = (uint32_t)reduced(border + (int32_t)(j % 5) - 2, MQT_Q);
+        const int64_t x = reduced(y[j] * unscale, MQT_Q);
+        const int32_t least = (int32_t)((INT32_MIN - x) / MQT_Q);
+        const int32_t most = (int32_t)((INT32_MAX - x) / MQT_Q);
+        v[j] = (uint32_t)(x + (int64_t)MQT_Q * pattern(j % PATTERNS, j, least, most));
+    }
+    mqt_scale_and_round(rounded, v, mqt_moduli);
+    for (size_t j = 0; j < MQT_ROUNDED_PIECE; j++) {
+        CHECK((int32_t)v[j] == mqt_centred(y[j]));
+        CHECK(rounded[j] == (uint8_t)mqt_high_part(mqt_centred(y[j])));
+    }
+    CHECK_ABI(mqt_scale_and_round, rounded, v, mqt_moduli, 0);
+}
+#endif
 
 static _Alignas(4) uint16_t small[MQT_N];
 static _Alignas(4) uint16_t chunk[MQT_SPARSE_CHUNK];
@@ -228,6 +268,13 @@ int main(void) {
     transcript_print("products");
     check_sparse_products();
     transcript_print("sparse products");
+#if MQT_HAS_SCALE_AND_ROUND && !MQT_Q_IS_POW2
+    check_scale_and_round(MQT_Q / 2);
+    for (int32_t border = 0; border <= MQT_Q / 2; border += 1 << (MQT_D - 1)) {
+        check_scale_and_round(border);
+        check_scale_and_round(-border);
+    }
+#endif
 #ifdef __arm__
     check_calling_convention();
 #endif

@@ -13,8 +13,18 @@ STAGES = Stages(
         "expand a": ("mqt_public_a_expand_pausing", "mqt_a_stream_next_pausing"),
         "seeds": ("mqt_attempt_start", "mqt_masks_reseed", "key_streams", "mqt_derive_y_seed"),
         "sample y": ("draw_y", "mqt_sample_y"),
-        "v = a * y": ("mqt_multiply_y", "mqt_product_prepare", "mqt_product_pausing"),
-        "round v": ("mqt_commit", "mqt_recompute_v", "mqt_round_and_hash_pausing"),
+        "v = a * y": (
+            "mqt_multiply_y",
+            "mqt_product_prepare",
+            "mqt_product_pausing",
+            "mqt_product_unscaled",
+        ),
+        "round v": (
+            "mqt_commit",
+            "mqt_recompute_v",
+            "mqt_product_and_hash",
+            "mqt_round_and_hash_pausing",
+        ),
         "hash to c": (
             "mqt_challenge_hash_init",
             "mqt_challenge_hash_absorb",
