@@ -58,9 +58,8 @@ _Static_assert(sizeof(attempt) <= sizeof(mqt_attempt_workspace), "MQT_UNMASKED_A
 
 /* A prime Q transforms y in place: the last v holds that copy until its own turn. */
 static const uint32_t *prepare_y(attempt *state, mqt_pauses *pauses) {
-    uint32_t *prepared = (uint32_t *)state->z;
+    uint32_t *prepared = MQT_Q_IS_POW2 ? (uint32_t *)state->z : state->v[MQT_K - 1];
     if (!MQT_Q_IS_POW2) {
-        prepared = state->v[MQT_K - 1];
         mqt_copy_pausing(prepared, state->z, sizeof state->z, pauses);
     }
     mqt_product_prepare(prepared);

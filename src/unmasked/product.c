@@ -40,11 +40,8 @@ void mqt_product_prepare(uint32_t y[MQT_N]) {
     mqt_ntt_forward((int32_t *)y, mqt_moduli);
 }
 
-/* Always inlined here, to stay within MQT_PRODUCT_STACK_BYTES. */
-__attribute__((always_inline)) inline void mqt_product_unscaled(uint32_t v[MQT_N],
-                                                                const uint32_t prepared[MQT_N],
-                                                                const mqt_transformed *a,
-                                                                mqt_pauses *pauses) {
+void mqt_product_unscaled(uint32_t v[MQT_N], const uint32_t prepared[MQT_N],
+                          const mqt_transformed *a, mqt_pauses *pauses) {
     mqt_ntt_multiply((int32_t *)v, (const int32_t *)prepared, a->residues[0], mqt_moduli);
     mqt_pause(pauses); /* p-III's inverse transform is the longest step of any call */
     mqt_ntt_inverse((int32_t *)v, mqt_moduli);
