@@ -89,7 +89,8 @@ def test_a_manual_build_leaves_the_stack_not_executable(tmp_path):
     assert stack_is_executable("-DMQT_ASSEMBLY_H")  # leaves assembly.h out
 
 
-KERNELS = re.findall(r"#ifndef MQT_HAS_(\w+) /\*", (ROOT / "src/backend.h").read_text())
+KERNELS = re.findall(r"#define MQT_HAS_(\w+) MQT_BY_DEFAULT", (ROOT / "src/backend.h").read_text())
+PRIME_ONLY = {"SCALE_AND_ROUND"}
 
 
 @pytest.mark.parametrize(
@@ -114,5 +115,5 @@ def test_kernels_can_be_replaced_by_their_twins_one_by_one(folder, kernels):
 
     default = make_library(SMALL, folder)
     mixed = make_library(SMALL, folder, " ".join(f"-DMQT_HAS_{each}=0" for each in kernels))
-    assert own_functions(mixed) <= own_functions(default) - len(kernels)
+    assert own_functions(mixed) <= own_functions(default) - len(set(kernels) - PRIME_ONLY)
     assert signed_by(mixed) == signed_by(default)
