@@ -9,15 +9,14 @@
 #include "unmasked/challenge.h"
 #include "wipe.h"
 
-_Static_assert(!MQT_Q_IS_POW2 || MQT_Q == 2 << MQT_D, "Q has one bit above the low ones");
-
 /* From [0, Q) to (-Q/2, Q/2]. */
 static inline int32_t mqt_centred(uint32_t x) {
-    if (MQT_Q_IS_POW2) {
-        return ((int32_t)((x - 1) << (31 - MQT_D)) >> (31 - MQT_D)) + 1;
-    }
+#if MQT_Q == 2 << MQT_D /* a sign extension, moved by one so that Q / 2 stays positive */
+    return ((int32_t)((x - 1) << (31 - MQT_D)) >> (31 - MQT_D)) + 1;
+#else
     const uint32_t above_half = mqt_sign_mask((uint32_t)(MQT_Q / 2 - (int32_t)x));
     return (int32_t)x - (int32_t)(MQT_Q & above_half);
+#endif
 }
 
 /* [x]_M of a centred x. */
