@@ -11,8 +11,12 @@
 
 /* From [0, Q) to (-Q/2, Q/2]. */
 static inline int32_t mqt_centred(uint32_t x) {
+#if MQT_Q == 2 << MQT_D /* a sign extension, moved by one so that Q / 2 stays positive */
+    return ((int32_t)((x - 1) << (31 - MQT_D)) >> (31 - MQT_D)) + 1;
+#else
     const uint32_t above_half = mqt_sign_mask((uint32_t)(MQT_Q / 2 - (int32_t)x));
     return (int32_t)x - (int32_t)(MQT_Q & above_half);
+#endif
 }
 
 /* [x]_M of a centred x. */
