@@ -5,6 +5,13 @@
 
 static const mqt_share_range all_shares = {0, MQT_SHARES};
 
+/* On two shares nothing recurses, and the calls between the steps are worth saving. */
+#if MQT_SHARES == 2
+#define WHOLE __attribute__((flatten))
+#else
+#define WHOLE
+#endif
+
 static mqt_share_range lower_half(mqt_share_range range) {
     return (mqt_share_range){range.first, range.count / 2};
 }
@@ -27,7 +34,7 @@ void mqt_convert_merge(mqt_bool *x, mqt_share_range range, unsigned planes, mqt_
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most three levels */
 static void sum_shares(mqt_bool *x, mqt_share_range range, unsigned planes, mqt_gadgets *gadgets) {
-    if (range.count > 2) {
+    if (MQT_SHARES > 2 && range.count > 2) {
         sum_shares(x, lower_half(range), planes, gadgets);
         sum_shares(x, upper_half(range), planes, gadgets);
     }
@@ -36,7 +43,7 @@ static void sum_shares(mqt_bool *x, mqt_share_range range, unsigned planes, mqt_
     }
 }
 
-void mqt_sec_sum_shares(mqt_bool *x, unsigned planes, mqt_gadgets *gadgets) {
+WHOLE void mqt_sec_sum_shares(mqt_bool *x, unsigned planes, mqt_gadgets *gadgets) {
     sum_shares(x, all_shares, planes, gadgets);
 }
 
@@ -48,11 +55,13 @@ static void convert_pow2(mqt_bool *out, mqt_arith x, mqt_share_range range, unsi
     sum_shares(out, range, planes, gadgets);
 }
 
-void mqt_sec_arith_to_bool_pow2(mqt_bool *out, mqt_arith x, unsigned planes, mqt_gadgets *gadgets) {
+WHOLE void mqt_sec_arith_to_bool_pow2(mqt_bool *out, mqt_arith x, unsigned planes,
+                                      mqt_gadgets *gadgets) {
     convert_pow2(out, x, all_shares, planes, gadgets);
 }
 
-void mqt_sec_arith16_to_bool(mqt_bool *out, mqt_arith16 x, unsigned planes, mqt_gadgets *gadgets) {
+WHOLE void mqt_sec_arith16_to_bool(mqt_bool *out, mqt_arith16 x, unsigned planes,
+                                   mqt_gadgets *gadgets) {
     for (size_t u = 0; u < MQT_SHARES; u++) {
         mqt_halves_to_planes(out->share[u], x.words + u * x.stride);
     }
@@ -96,7 +105,7 @@ static void add_halves_minus_q(const mqt_conversion *job, mqt_share_range range)
 
 /* NOLINTNEXTLINE(misc-no-recursion): at most three levels */
 static void convert_mod_q(const mqt_conversion *job, mqt_share_range range, bool minus_q) {
-    if (range.count > 1) {
+    if (MQT_SHARES > 2 && range.count > 1) {
         add_halves_minus_q(job, range);
         mqt_convert_add_q_back(job, range, minus_q ? 0u - job->q : 0, job->planes);
     } else {
@@ -104,8 +113,8 @@ static void convert_mod_q(const mqt_conversion *job, mqt_share_range range, bool
     }
 }
 
-void mqt_sec_arith_to_bool_mod_q(mqt_bool *out, mqt_arith x, uint32_t q, uint32_t before,
-                                 uint32_t after, mqt_gadgets *gadgets) {
+WHOLE void mqt_sec_arith_to_bool_mod_q(mqt_bool *out, mqt_arith x, uint32_t q, uint32_t before,
+                                       uint32_t after, mqt_gadgets *gadgets) {
     const mqt_conversion job = {out, x, q, before, MQT_BIT_LENGTH(q - 1) + 1, gadgets};
     add_halves_minus_q(&job, all_shares);
     mqt_convert_add_q_back(&job, all_shares, after, MQT_BIT_LENGTH(q - 1 + after));
@@ -124,8 +133,8 @@ void mqt_convert_to_words(mqt_arith out, uint32_t *last_planes, uint32_t q, uint
  * The last share is x plus the drawn values, which are then negated. It is collapsed from its
  * Boolean shares by the unmasking kernel, but is one share, and stays secret.
  */
-void mqt_sec_bool_to_arith(mqt_arith out, mqt_bool *x, unsigned planes, uint32_t q, uint32_t addend,
-                           mqt_bool *sum, mqt_gadgets *gadgets) {
+WHOLE void mqt_sec_bool_to_arith(mqt_arith out, mqt_bool *x, unsigned planes, uint32_t q,
+                                 uint32_t addend, mqt_bool *sum, mqt_gadgets *gadgets) {
     const unsigned last = MQT_SHARES - 1;
     const mqt_share_range drawn = {0, last};
     const unsigned bits = MQT_BIT_LENGTH(q - 1);

@@ -22,12 +22,18 @@ static inline uint32_t q_unless_negative(uint32_t value, uint32_t q) {
 #endif
 }
 
-/* out[i] = step(in[i], ...) for 32 values. A load takes two cycles, but one behind another. */
+/*
+ * out[i] = step(in[i], ...) for 32 values. A load takes two cycles, but one behind another, which
+ * beats the LDRD that a compiler would make of two.
+ */
 #define MAP(out, in, step, ...)                                                                    \
-    UNROLL_4 for (size_t i = 0; i < 32; i += 4) {                                                  \
+    UNROLL_8 for (size_t i = 0; i < 32; i += 4) {                                                  \
         const uint32_t first = (in)[i];                                                            \
+        KEEP_LOOP();                                                                               \
         const uint32_t second = (in)[i + 1];                                                       \
+        KEEP_LOOP();                                                                               \
         const uint32_t third = (in)[i + 2];                                                        \
+        KEEP_LOOP();                                                                               \
         const uint32_t fourth = (in)[i + 3];                                                       \
         KEEP_LOOP();                                                                               \
         (out)[i] = step(first, __VA_ARGS__);                                                       \

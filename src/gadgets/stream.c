@@ -14,7 +14,9 @@ void mqt_stream_start(mqt_stream *stream) {
     stream->next = MQT_BATCH_WORDS;
 }
 
-void mqt_stream_read(mqt_stream *stream, uint32_t *out, size_t count) {
+/* Kept apart, so that the usual read saves no registers. */
+__attribute__((noinline)) static void read_across_batches(mqt_stream *stream, uint32_t *out,
+                                                          size_t count) {
     while (count > 0) {
         if (stream->next == MQT_BATCH_WORDS) {
             mqt_stream_batch(stream->batch, stream->key);
@@ -26,5 +28,15 @@ void mqt_stream_read(mqt_stream *stream, uint32_t *out, size_t count) {
         stream->next += (uint32_t)piece;
         out += piece;
         count -= piece;
+    }
+}
+
+void mqt_stream_read(mqt_stream *stream, uint32_t *out, size_t count) {
+    const uint32_t next = stream->next;
+    if (count > MQT_BATCH_WORDS - next) {
+        read_across_batches(stream, out, count);
+    } else {
+        stream->next = next + (uint32_t)count;
+        mqt_share_copy(out, stream->batch + next, count);
     }
 }

@@ -18,11 +18,13 @@ _Static_assert(MQT_GROUP >= 128 && MQT_GROUP % MQT_SPARSE_CHUNK == 0, "groups ar
  * lanes named. That addend lies in [0, 2^width), or in those lanes in [-2^width, 0). So its sign is
  * public, and only `width` planes need converting.
  */
-static inline void add_product(mqt_attempt *attempt, mqt_arith16 product, int32_t usual,
-                               int32_t marked, uint32_t lanes, unsigned width, unsigned planes) {
+__attribute__((always_inline)) static inline void add_product(mqt_attempt *attempt,
+                                                              mqt_arith16 product, int32_t usual,
+                                                              int32_t marked, uint32_t lanes,
+                                                              unsigned width, unsigned planes) {
     const uint32_t change = (uint32_t)(usual ^ marked) & 0xffffu;
     uint32_t offsets[PAIR_WORDS];
-    for (unsigned j = 0; j < PAIR_WORDS; j++) {
+    _Pragma("GCC unroll 16") for (unsigned j = 0; j < PAIR_WORDS; j++) {
         const uint32_t two = lanes >> MQT_LANE(2 * j);
         offsets[j] = (uint32_t)usual * 0x10001u ^ ((two & 1) | (two & 0x100) << 8) * change;
     }
@@ -39,7 +41,11 @@ mqt_planes mqt_check_z_block(mqt_attempt *attempt, size_t block, mqt_arith16 pro
     mqt_bool_load(x, mqt_y_planes(attempt, block), MQT_Y_PLANES);
     add_product(attempt, product, MQT_S + 1, 0, 0, MQT_BIT_LENGTH(2 * MQT_S + 1), MQT_Y_PLANES);
     mqt_bool_store(mqt_y_planes(attempt, block), x, MQT_Y_PLANES);
-    mqt_sec_at_least(x, 2 * MQT_S + 1, MQT_Y_PLANES, &attempt->gadgets);
+    uint32_t minus_bound[MQT_Y_PLANES];
+    _Pragma("GCC unroll 32") for (unsigned bit = 0; bit < MQT_Y_PLANES; bit++) {
+        minus_bound[bit] = 0u - ((0u - (2 * MQT_S + 1)) >> bit & 1);
+    }
+    mqt_sec_carry(x, minus_bound, MQT_Y_PLANES, &attempt->gadgets);
     return mqt_planes_at(&attempt->x, MQT_Y_PLANES);
 }
 
