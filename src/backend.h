@@ -58,8 +58,12 @@
 #ifndef MQT_HAS_CRT /* unmasked/crt.h */
 #define MQT_HAS_CRT MQT_BY_DEFAULT
 #endif
-#ifndef MQT_HAS_SCALE_AND_ROUND /* unmasked/rounded_product.h */
+#ifndef MQT_HAS_SCALE_AND_ROUND /* unmasked/rounded_product.h; it joins steps of two others */
+#if MQT_HAS_NTT == MQT_BY_OTHER || (defined(MQT_HAS_ROUNDING) && MQT_HAS_ROUNDING == MQT_BY_OTHER)
+#define MQT_HAS_SCALE_AND_ROUND 0
+#else
 #define MQT_HAS_SCALE_AND_ROUND MQT_BY_DEFAULT
+#endif
 #endif
 #ifndef MQT_HAS_SPARSE /* unmasked/sparse.h */
 #define MQT_HAS_SPARSE MQT_BY_DEFAULT

@@ -37,10 +37,19 @@ mqt_witness_start(volatile mqt_witness *witness, uint8_t *signature, const uint8
     witness->verified = 0;
 }
 
+/* The options come on the stack. One load for both would let one skip turn the check off unseen. */
+#ifdef __arm__
+#define MQT_LOAD_AGAIN_(copy, argument) __asm__ volatile("ldr %0, %1" : "=l"(copy) : "m"(argument))
+#else
+#define MQT_LOAD_AGAIN_(copy, argument) (copy) = (argument)
+#endif
+
 #define MQT_WITNESS(name, signature, digest, options)                                              \
     volatile mqt_witness name;                                                                     \
+    __typeof__(options) name##_options;                                                            \
     mqt_witness_start(&(name), signature, digest);                                                 \
-    (name).public_key = (options) != NULL ? (options)->public_key : NULL
+    MQT_LOAD_AGAIN_(name##_options, options);                                                      \
+    (name).public_key = name##_options != NULL ? name##_options->public_key : NULL
 
 /* FNV-1a's step. It need be no hash: nobody chooses the bytes that a fault leaves. */
 static inline uint32_t mqt_checksum(const volatile void *memory, size_t length) {
@@ -52,12 +61,14 @@ static inline uint32_t mqt_checksum(const volatile void *memory, size_t length) 
     return sum;
 }
 
-/* The last step of an entry, after every store. */
+/* The last step of an entry, after every store. Pointers that differ are not written through. */
 static inline mqt_status mqt_confirm(mqt_status status, const volatile mqt_witness *witness,
-                                     size_t length) {
+                                     uint8_t *signature, size_t length) {
     if (mqt_value_barrier((uint32_t)status) == MQT_OK && witness->public_key != NULL &&
         mqt_checksum(witness->signature, length) != witness->verified) {
-        mqt_wipe(witness->signature, length);
+        if (signature == witness->signature) {
+            mqt_wipe(signature, length);
+        }
         return MQT_ERROR_CHECK_FAILED;
     }
     return status;

@@ -84,6 +84,6 @@ mqt_status mqt_sign_lean(uint8_t signature[MQT_SIGNATURE_BYTES],
     mqt_attempt_of(work)->spare->stream.seed = mqt_key_header_of(key)->seed_a;
     status = sign(signature, status, &signing, key, options, work, &witness);
     mqt_wipe_pausing(spare, sizeof *spare, signing.pauses);
-    return mqt_confirm(status, &witness, MQT_SIGNATURE_BYTES);
+    return mqt_confirm(status, &witness, signature, MQT_SIGNATURE_BYTES);
 }
 #endif

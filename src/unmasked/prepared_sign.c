@@ -37,7 +37,7 @@ mqt_status mqt_sign_prepared(uint8_t signature[MQT_SIGNATURE_BYTES],
     /* Only a masked signer writes to its key. */
     const mqt_status status =
         sign(signature, MQT_OK, &signing, (mqt_key *)&parts->key, options, work, &witness);
-    return mqt_confirm(status, &witness, MQT_SIGNATURE_BYTES);
+    return mqt_confirm(status, &witness, signature, MQT_SIGNATURE_BYTES);
 }
 
 #endif

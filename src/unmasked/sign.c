@@ -31,12 +31,11 @@ mqt_status mqt_expand_a(mqt_expanded_a *a, const mqt_key *key) {
     return expand_own_a(a, key, NULL);
 }
 
-/* Inlined, so that each entry takes its witness straight from its arguments. */
 __attribute__((always_inline)) static inline mqt_status
 sign_expanded(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt_expanded_a *a,
               const mqt_entropy *entropy, const mqt_sign_options *options,
-              mqt_attempt_workspace *work, const mqt_control *control) {
-    MQT_WITNESS(witness, signature, digest, options);
+              mqt_attempt_workspace *work, const mqt_control *control,
+              volatile mqt_witness *witness) {
     mqt_pauses storage;
     mqt_signing signing = {digest, mqt_public_a_of(a),        entropy,
                            NULL,   mqt_max_attempts(control), mqt_pauses_start(&storage, control)};
@@ -44,8 +43,8 @@ sign_expanded(uint8_t *signature, const uint8_t *digest, mqt_key *key, const mqt
     if (status == MQT_OK) {
         status = mqt_check_kept_a(key, signing.a, work, signing.pauses);
     }
-    status = sign(signature, status, &signing, key, options, work, &witness);
-    return mqt_confirm(status, &witness, MQT_SIGNATURE_BYTES);
+    status = sign(signature, status, &signing, key, options, work, witness);
+    return mqt_confirm(status, witness, signature, MQT_SIGNATURE_BYTES);
 }
 
 __attribute__((always_inline)) static inline mqt_status
@@ -63,14 +62,15 @@ sign_digest(uint8_t *signature, mqt_status status, const uint8_t *digest, mqt_ke
     }
 #endif
     status = sign(signature, status, &signing, key, options, &work->attempt, witness);
-    return mqt_confirm(status, witness, MQT_SIGNATURE_BYTES);
+    return mqt_confirm(status, witness, signature, MQT_SIGNATURE_BYTES);
 }
 
 mqt_status mqt_sign_expanded(uint8_t signature[MQT_SIGNATURE_BYTES],
                              const uint8_t digest[MQT_DIGEST_BYTES], mqt_key *key,
                              const mqt_expanded_a *a, const mqt_entropy *entropy,
                              const mqt_sign_options *options, mqt_attempt_workspace *work) {
-    return sign_expanded(signature, digest, key, a, entropy, options, work, NULL);
+    MQT_WITNESS(witness, signature, digest, options);
+    return sign_expanded(signature, digest, key, a, entropy, options, work, NULL, &witness);
 }
 
 mqt_status mqt_sign_expanded_with(uint8_t signature[MQT_SIGNATURE_BYTES],
@@ -78,7 +78,8 @@ mqt_status mqt_sign_expanded_with(uint8_t signature[MQT_SIGNATURE_BYTES],
                                   const mqt_expanded_a *a, const mqt_entropy *entropy,
                                   const mqt_sign_options *options, mqt_attempt_workspace *work,
                                   const mqt_control *control) {
-    return sign_expanded(signature, digest, key, a, entropy, options, work, control);
+    MQT_WITNESS(witness, signature, digest, options);
+    return sign_expanded(signature, digest, key, a, entropy, options, work, control, &witness);
 }
 
 mqt_status mqt_sign_digest(uint8_t signature[MQT_SIGNATURE_BYTES],

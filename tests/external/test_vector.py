@@ -6,8 +6,8 @@ import pytest
 
 import host_programs
 from c_program import ROOT, SETS
-from host_programs import needs
 from grids import sampled
+from host_programs import needs
 from mqtesla import Config
 from mqtesla.timing.native import NativeProgram
 from planted import PlantedTree

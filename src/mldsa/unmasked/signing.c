@@ -91,7 +91,7 @@ mqt_status mqt_mldsa_sign_expanded(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
                                        (int32_t *)(void *)work->opaque, signing.pauses);
     }
     status = sign(signature, status, &signing, key, options, work, &witness);
-    return mqt_confirm(status, &witness, MQT_MLDSA_SIGNATURE_BYTES);
+    return mqt_confirm(status, &witness, signature, MQT_MLDSA_SIGNATURE_BYTES);
 }
 
 static mqt_status sign_digest(uint8_t *signature, mqt_status status, const uint8_t *mu,
@@ -119,7 +119,7 @@ mqt_status mqt_mldsa_sign_digest(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES],
     MQT_WITNESS(witness, signature, mu, options);
     const mqt_status status =
         sign_digest(signature, MQT_OK, mu, key, entropy, options, work, control, &witness);
-    return mqt_confirm(status, &witness, MQT_MLDSA_SIGNATURE_BYTES);
+    return mqt_confirm(status, &witness, signature, MQT_MLDSA_SIGNATURE_BYTES);
 }
 
 mqt_status mqt_mldsa_sign(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES], const uint8_t *message,
@@ -142,5 +142,5 @@ mqt_status mqt_mldsa_sign(uint8_t signature[MQT_MLDSA_SIGNATURE_BYTES], const ui
         status = mqt_pause_status(pauses);
     }
     status = sign_digest(signature, status, digest, key, entropy, options, work, control, &witness);
-    return mqt_confirm(status, &witness, MQT_MLDSA_SIGNATURE_BYTES);
+    return mqt_confirm(status, &witness, signature, MQT_MLDSA_SIGNATURE_BYTES);
 }
