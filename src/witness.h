@@ -20,35 +20,31 @@ typedef struct {
     uint32_t verified;         /* the release sets it to the draft's checksum */
 } mqt_witness;
 
-/* On Arm the pointers are pinned to the registers that brought them, or gcc may store copies. */
-__attribute__((always_inline)) static inline void
-mqt_witness_start(volatile mqt_witness *witness, uint8_t *signature, const uint8_t *digest) {
+/*
+ * On Arm the pointers are pinned to the registers that brought them, or gcc may store copies. The
+ * options come on the stack, and get a load of their own: else one skip could end the check unseen.
+ */
 #ifdef __arm__
-    register uint8_t *first __asm__("r0") = signature;
-    register const uint8_t *second __asm__("r1") = digest;
-    __asm__ volatile("str %2, %0\n str %3, %1"
-                     : "=m"(witness->signature), "=m"(witness->digest)
-                     : "r"(first), "r"(second)
-                     : "memory");
+#define MQT_TAKE_ARGUMENTS_(name, output, input, options)                                          \
+    register uint8_t *name##_r0 __asm__("r0") = (output);                                          \
+    register const uint8_t *name##_r1 __asm__("r1") = (input);                                     \
+    __asm__ volatile("str %2, %0\n str %3, %1"                                                     \
+                     : "=m"((name).signature), "=m"((name).digest)                                 \
+                     : "r"(name##_r0), "r"(name##_r1)                                              \
+                     : "memory");                                                                  \
+    __asm__ volatile("ldr %0, %1" : "=l"(name##_options) : "m"(options))
 #else
-    witness->signature = signature;
-    witness->digest = digest;
-#endif
-    witness->verified = 0;
-}
-
-/* The options come on the stack. One load for both would let one skip turn the check off unseen. */
-#ifdef __arm__
-#define MQT_LOAD_AGAIN_(copy, argument) __asm__ volatile("ldr %0, %1" : "=l"(copy) : "m"(argument))
-#else
-#define MQT_LOAD_AGAIN_(copy, argument) (copy) = (argument)
+#define MQT_TAKE_ARGUMENTS_(name, output, input, options)                                          \
+    (name).signature = (output);                                                                   \
+    (name).digest = (input);                                                                       \
+    name##_options = (options)
 #endif
 
-#define MQT_WITNESS(name, signature, digest, options)                                              \
+#define MQT_WITNESS(name, output, input, options)                                                  \
     volatile mqt_witness name;                                                                     \
     __typeof__(options) name##_options;                                                            \
-    mqt_witness_start(&(name), signature, digest);                                                 \
-    MQT_LOAD_AGAIN_(name##_options, options);                                                      \
+    MQT_TAKE_ARGUMENTS_(name, output, input, options);                                             \
+    (name).verified = 0;                                                                           \
     (name).public_key = name##_options != NULL ? name##_options->public_key : NULL
 
 /* FNV-1a's step. It need be no hash: nobody chooses the bytes that a fault leaves. */

@@ -96,7 +96,7 @@ def test_masks_off_leaks_and_says_where(leakage, tmp_path, capsys):
     code, results = leakage("--case secadd --control masks-off --traces 256")
     assert code == 1
     assert {leak["model"] for leak in results["SecAdd"]["leaks"]} == set(models.DEFAULT)
-    assert "mqt_kernel_add2 at src/gadgets/kernels_two_m4.h:" in capsys.readouterr().out
+    assert "mqt_kernel_add2 at src/gadgets/kernels_m4.S:" in capsys.readouterr().out
     assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
 
 

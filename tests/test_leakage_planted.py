@@ -91,7 +91,7 @@ def test_a_share_used_as_a_mask_is_caught_in_its_kernel(image):
     assert result.models["value"].over_threshold > 0
     (place,) = result.leaks[0].places
     assert place.function == "mqt_kernel_and"
-    assert place.source.startswith("src/gadgets/kernels_two_m4.h:")
+    assert place.source.startswith("src/gadgets/kernels_m4.S:")
 
 
 def test_masks_that_are_handed_out_twice_are_caught_in_a_kernel(tmp_path):
