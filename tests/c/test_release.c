@@ -85,6 +85,7 @@ static void test_a_spoilt_output_is_withdrawn(void) {
     for (unsigned entry = 0; entry < 3; entry++) {
         memset(signature, 0, sizeof signature);
         spoilt = false;
+        CHECK(mqt_expand_a(&work.a, &key) == MQT_OK);
         const mqt_status status =
             entry == 0   ? mqt_sign_digest_with(signature, digest, &key, &good_entropy, &options,
                                                 &work, &control)
