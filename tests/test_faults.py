@@ -45,6 +45,17 @@ def test_the_check_stops_invalid_mldsa_signatures():
 
 
 @pytest.mark.long
+def test_the_check_stops_invalid_signatures_of_the_lean_signer():
+    firmware = builder.build(Config("p-III", 2, MLDSA.board))
+    for checked, bad in ((False, Outcome.INVALID), (True, Outcome.ERROR)):
+        signing = Signing(firmware, checked=checked)
+        assert signing.calls_of(signing.landmarks.decision)[-1].result == 1
+        packing = signing.calls_of("mqt_pack_z")[0]
+        outcomes = {signing.run_skipping(packing.first + step)[0] for step in range(100, 108)}
+        assert outcomes - {Outcome.GOOD, Outcome.STOPPED} == {bad}
+
+
+@pytest.mark.long
 def test_a_check_that_only_verifies_releases_a_rejected_z(tmp_path):
     gate = "    if (mqt_pause_before_writing(pauses) != MQT_OK) {\n"
     only_verify = """if (public_key != NULL) verdict = mqt_mldsa_verify_digest(

@@ -41,6 +41,7 @@ mqt_planes mqt_check_z_block(mqt_attempt *attempt, size_t block, mqt_arith16 pro
     mqt_bool_load(x, mqt_y_planes(attempt, block), MQT_Y_PLANES);
     add_product(attempt, product, MQT_S + 1, 0, 0, MQT_BIT_LENGTH(2 * MQT_S + 1), MQT_Y_PLANES);
     mqt_bool_store(mqt_y_planes(attempt, block), x, MQT_Y_PLANES);
+    /* mqt_sec_at_least, with its addend worked out by the compiler. */
     uint32_t minus_bound[MQT_Y_PLANES];
     _Pragma("GCC unroll 32") for (unsigned bit = 0; bit < MQT_Y_PLANES; bit++) {
         minus_bound[bit] = 0u - ((0u - (2 * MQT_S + 1)) >> bit & 1);

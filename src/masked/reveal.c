@@ -55,7 +55,8 @@ void mqt_reveal_rounded(uint32_t bytes[MQT_LANES / 4], mqt_clipped_lanes *clippe
 }
 #endif
 
-bool mqt_reveal_all_in_range(mqt_attempt *attempt) {
+/* Not inlined into the lean signer: the fault campaign steers by its calls. */
+__attribute__((noinline)) bool mqt_reveal_all_in_range(mqt_attempt *attempt) {
     uint32_t lanes;
     mqt_sec_all_lanes(mqt_planes_at(&attempt->verdict, 0), &attempt->gadgets);
     unmask(&lanes, mqt_planes_at(&attempt->verdict, 0), 1, attempt);

@@ -1,6 +1,7 @@
 """Which signing to disturb, and which instructions of a signing or a boot to skip."""
 
 import random
+from collections.abc import Iterator
 from itertools import count
 
 from mqtesla.faults.boot import Boot
@@ -8,17 +9,33 @@ from mqtesla.faults.signing import Signing
 
 _MARGIN = 150  # instructions, for the caller to act on a result
 _RARE = 8  # executions
+_MOST_FAILURES = 3  # attempts
 
 
 def choose_message(signing: Signing) -> int:
-    """The first message whose signing shows each way to go wrong."""
+    """The first message whose signing is short, and shows each way to go wrong."""
     marks = signing.landmarks
+    verdicts = "".join(str(call.result) for call in signing.calls_of(marks.decision))
+    needed = len(verdicts.split("0")[-1])
     for number in count():
-        signing.choose_message(number)
-        verdicts = "".join(str(call.result) for call in signing.calls_of(marks.decision))
-        if marks.is_telling([len(passes) for passes in verdicts.split("0")]):
+        passes = _passes(signing.verdicts(number), needed)
+        if passes and marks.is_telling(passes):
             break
+    signing.choose_message(number)
     return number
+
+
+def _passes(verdicts: Iterator[int], needed: int) -> list[int] | None:
+    """How many verdicts each attempt passed. A long signing is given up early."""
+    passes = [0]
+    while passes[-1] < needed:
+        if next(verdicts):
+            passes[-1] += 1
+        elif len(passes) > _MOST_FAILURES:
+            return None
+        else:
+            passes.append(0)
+    return passes
 
 
 def around_decisions(signing: Signing) -> list[int]:

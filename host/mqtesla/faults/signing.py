@@ -1,6 +1,7 @@
 """One signing on the virtual board, run again and again with one instruction skipped."""
 
 import struct
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
@@ -8,7 +9,7 @@ from enum import Enum
 from mqtesla.builder import Firmware
 from mqtesla.device import Device
 from mqtesla.emulation.elf import Elf
-from mqtesla.errors import InputError, ToolError
+from mqtesla.errors import ToolError
 from mqtesla.faults.replay import Replay
 from mqtesla.sim.boards import BOARDS, FLASH_BASE
 from mqtesla.sim.link import SLICE_INSTRUCTIONS, MachineLink
@@ -58,8 +59,7 @@ class Signing:
     def __init__(self, firmware: Firmware, *, checked: bool) -> None:
         self.elf = Elf(firmware.elf)
         self.landmarks = firmware.config.parameters.landmarks
-        if self.landmarks.signing not in self.elf:
-            raise InputError(f"here {firmware.config.set} signs lean, which has no fault campaign")
+        entry = next(name for name in self.landmarks.signing if name in self.elf)
         board, image = BOARDS[firmware.config.board], firmware.bin.read_bytes()
         keys = Device(MachineLink(Machine(board, image, seed=_NOISE_SEED))).keygen()
         self._public_key = FLASH_BASE + len(image)
@@ -67,7 +67,7 @@ class Signing:
         link = _StoppingLink(machine)
         device = Device(link)
         device.import_key(keys.secret_key)
-        link.address = self.elf[self.landmarks.signing].address
+        link.address = self.elf[entry].address
         with suppress(_ReachedError):
             device.sign(b"")
 
@@ -88,8 +88,7 @@ class Signing:
     def choose_message(self, number: int) -> None:
         """Sets the digest, and runs the signing undisturbed to learn its `length`."""
         machine = self._machine
-        machine.restore(self._start)
-        machine.write_memory(self._digest, struct.pack("<I", number))
+        self._start_message(number)
         self._start = machine.snapshot()
         self._replay = Replay(machine)
         self._judged: dict[bytes, Outcome] = {}
@@ -97,6 +96,19 @@ class Signing:
         self.length = machine.instructions - self._origin
         if self._judge(returned=True) is not Outcome.GOOD:
             raise ToolError("the undisturbed signing gave no good signature")
+
+    def _start_message(self, number: int) -> None:
+        self._machine.restore(self._start)
+        self._machine.write_memory(self._digest, struct.pack("<I", number))
+
+    def verdicts(self, number: int) -> Iterator[int]:
+        """Those of another message, which is signed only as far as they are taken."""
+        machine = self._machine
+        self._start_message(number)
+        address = self.elf[self.landmarks.decision].address
+        while machine.run(FOREVER // 2, address) is Stop.BREAKPOINT:
+            machine.run(FOREVER // 2, machine.register("LR") & ~1)
+            yield machine.register("R0")
 
     def calls_of(self, function: str) -> list[Call]:
         if function not in self.elf:  # the lean plan expands no whole matrix

@@ -2,11 +2,10 @@
 
 from mqtesla.schemes.seam import Landmarks, Stages
 
-_SIGNING = "mqt_mldsa_sign_digest"
-_MOST_FAILURES = 3
+_SIGNING = ("mqt_mldsa_sign_digest",)
 
 STAGES = Stages(
-    signing=(_SIGNING,),
+    signing=_SIGNING,
     seeding="seeds",
     functions={
         "expand A": ("mqt_mldsa_expand_matrix", "mqt_mldsa_sample_a"),
@@ -26,12 +25,12 @@ STAGES = Stages(
 
 
 def _is_telling(passes: list[int]) -> bool:
-    """The signing is short. One attempt fails for z. Another fails at its last verdict on r0, and
-    what it would release usually verifies.
+    """One attempt fails for z. Another fails at its last verdict on r0, and what it would
+    release usually verifies.
     """
     *failed, accepted = passes
     rows = (accepted + 1) // 2
-    return len(failed) <= _MOST_FAILURES and rows - 1 in failed and max(failed) >= rows
+    return rows - 1 in failed and max(failed) >= rows
 
 
 LANDMARKS = Landmarks(

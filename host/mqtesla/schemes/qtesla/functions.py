@@ -2,12 +2,11 @@
 
 from mqtesla.schemes.seam import Landmarks, Stages
 
-_SIGNING = "mqt_sign_digest"
+_SIGNING = ("mqt_sign_digest", "mqt_sign_lean")
 _GROUPS = 4  # verdicts for one polynomial
-_MOST_FAILURES = 3
 
 STAGES = Stages(
-    signing=(_SIGNING, "mqt_sign_lean"),
+    signing=_SIGNING,
     seeding="seeds",
     functions={
         "expand a": ("mqt_public_a_expand_pausing", "mqt_a_stream_next_pausing"),
@@ -42,11 +41,11 @@ STAGES = Stages(
 
 
 def _is_telling(passes: list[int]) -> bool:
-    """The signing is short. One attempt fails for z. Another fails at its very last verdict, so
-    that nothing else stands between its z and the output.
+    """One attempt fails for z. Another fails at its very last verdict, so that nothing else
+    stands between its z and the output.
     """
     *failed, accepted = passes
-    return len(failed) <= _MOST_FAILURES and accepted - 1 in failed and min(failed) < _GROUPS
+    return accepted - 1 in failed and min(failed) < _GROUPS
 
 
 LANDMARKS = Landmarks(
