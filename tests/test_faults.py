@@ -66,3 +66,10 @@ def test_a_check_that_only_verifies_releases_a_rejected_z(tmp_path):
         signing = Signing(builder.build(MLDSA, tree.root), checked=True)
         plan.choose_message(signing)
         assert Outcome.REJECTED in outcomes_of_skips(signing)
+
+
+@pytest.mark.long
+def test_a_firmware_with_both_signers_is_steered_by_the_usual_one():
+    signing = Signing(builder.build(Config("p-III", 1, MLDSA.board)), checked=True)
+    assert len(signing.calls_of(signing.landmarks.release)) == 1
+    assert signing.calls_of(signing.landmarks.decision)[-1].result == 1

@@ -11,7 +11,7 @@ from mqtesla.display.table import Table
 from mqtesla.errors import EXIT_NEGATIVE, EXIT_OK, InputError, ToolError
 from mqtesla.faults import boot_campaign, campaign
 from mqtesla.faults.boot import BOARD, Verdict
-from mqtesla.faults.signing import Outcome
+from mqtesla.faults.signing import Outcome, entry_of
 
 EXAMPLES = ["faults", "faults --skips 500 --step 20 --opt s", "faults --operation verify"]
 
@@ -66,7 +66,8 @@ def _sign(args: argparse.Namespace, config: Config) -> int:
             firmware, checked=checked, skips=args.skips, step=args.step, seed=args.seed
         )
     ]
-    _show(f"{config.set} at order {config.order}: what one skipped instruction gives", tallies)
+    subject = f"{config.set} at order {config.order}, {entry_of(firmware)}"
+    _show(f"{subject}: what one skipped instruction gives", tallies)
     _save(args.json, config, [_row(tally) for tally in tallies])
     unsafe = sum(tally.unsafe_places.total() for tally in tallies if tally.checked)
     print(f"\nWith the check, {unsafe} runs released an invalid signature or a rejected z.")

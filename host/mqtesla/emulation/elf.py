@@ -62,7 +62,7 @@ class Elf:
         return name in self._by_name
 
     def __getitem__(self, name: str) -> Symbol:
-        """A global symbol wins over a static one of the same name."""
+        """Of two of a name, a global wins over a static, and the usual signer's over the lean's."""
         return self._by_name[name]
 
     def memory(self, start: int, end: int) -> bytes:
@@ -136,7 +136,7 @@ def _symbols(file: ELFFile) -> list[Symbol]:
     for table in file.iter_sections():
         if not isinstance(table, SymbolTableSection):
             continue
-        for entry in table.iter_symbols():
+        for entry in sorted(table.iter_symbols(), key=lambda each: not each.name.endswith("_lean")):
             kind = entry["st_info"]["type"]
             if not entry.name or entry.name.startswith("$") or kind == "STT_FILE":
                 continue

@@ -28,14 +28,16 @@ def choose_message(signing: Signing) -> int:
 def _passes(verdicts: Iterator[int], needed: int) -> list[int] | None:
     """How many verdicts each attempt passed. A long signing is given up early."""
     passes = [0]
-    while passes[-1] < needed:
-        if next(verdicts):
+    for verdict in verdicts:
+        if verdict:
             passes[-1] += 1
-        elif len(passes) > _MOST_FAILURES:
-            return None
         else:
             passes.append(0)
-    return passes
+        if passes[-1] == needed:
+            return passes
+        if len(passes) > _MOST_FAILURES + 1:
+            break
+    return None
 
 
 def around_decisions(signing: Signing) -> list[int]:

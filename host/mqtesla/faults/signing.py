@@ -39,6 +39,12 @@ class Call:
     result: int
 
 
+def entry_of(firmware: Firmware) -> str:
+    """The function that is disturbed."""
+    elf = Elf(firmware.elf)
+    return next(name for name in firmware.config.parameters.landmarks.signing if name in elf)
+
+
 class _ReachedError(Exception):
     """Leaves the host's wait for a reply, with the board stopped."""
 
@@ -59,7 +65,6 @@ class Signing:
     def __init__(self, firmware: Firmware, *, checked: bool) -> None:
         self.elf = Elf(firmware.elf)
         self.landmarks = firmware.config.parameters.landmarks
-        entry = next(name for name in self.landmarks.signing if name in self.elf)
         board, image = BOARDS[firmware.config.board], firmware.bin.read_bytes()
         keys = Device(MachineLink(Machine(board, image, seed=_NOISE_SEED))).keygen()
         self._public_key = FLASH_BASE + len(image)
@@ -67,7 +72,7 @@ class Signing:
         link = _StoppingLink(machine)
         device = Device(link)
         device.import_key(keys.secret_key)
-        link.address = self.elf[entry].address
+        link.address = self.elf[entry_of(firmware)].address
         with suppress(_ReachedError):
             device.sign(b"")
 
@@ -106,8 +111,8 @@ class Signing:
         machine = self._machine
         self._start_message(number)
         address = self.elf[self.landmarks.decision].address
-        while machine.run(FOREVER // 2, address) is Stop.BREAKPOINT:
-            machine.run(FOREVER // 2, machine.register("LR") & ~1)
+        while machine.run(self.length, address) is Stop.BREAKPOINT:
+            machine.run(self.length, machine.register("LR") & ~1)
             yield machine.register("R0")
 
     def calls_of(self, function: str) -> list[Call]:

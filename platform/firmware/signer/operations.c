@@ -48,7 +48,7 @@ wire_status return_signature(mqt_status status, operation_report *report) {
     return library_status(status);
 }
 
-/* The tools that measure and disturb a signing look for mqt_sign_digest. */
+/* The tools that measure and disturb a signing look for mqt_sign_digest or mqt_sign_lean. */
 static mqt_status sign_digest(const uint8_t *digest, const mqt_entropy *entropy,
                               const mqt_sign_options *options, signing_memory *work,
                               operation_report *report) {
