@@ -3,8 +3,8 @@
 import pytest
 
 from mqtesla.config import Config
+from mqtesla.leakage import campaign_parts, session
 from mqtesla.leakage import image as images
-from mqtesla.leakage import session
 from mqtesla.leakage.assessment import assess
 from mqtesla.leakage.settings import Settings
 from planted import PlantedTree
@@ -16,6 +16,11 @@ ADD_UP_S = """\
                              key->shares[1].polynomials[0].coefficients[j];
         __asm__ volatile("" : : "r"(sum));
     }
+"""
+RECOMPUTE = "void mqt_recompute_v(mqt_attempt *attempt, size_t i) {\n"
+ADD_UP_Y = """\
+    const uint32_t sum = attempt->spare->y[0][0] + attempt->spare->y[1][0];
+    __asm__ volatile("" : : "r"((uint32_t)((int32_t)sum % MQT_Q)));
 """
 AFTER_SAMPLING = "    mqt_prepare_s(state);\n"
 JOIN_ONE_SIGN = """\
@@ -52,3 +57,17 @@ def test_a_secret_that_is_joined_between_the_pieces_is_caught(image, name, sourc
 def test_the_lean_signer_does_not_leak(mqtesla):
     run = "leakage --set p-III --case SignDirect --cflags=-DTRACE_LEAN --model strict --traces 128"
     mqtesla(*run.split())
+
+
+@pytest.mark.long
+def test_the_campaign_catches_a_leak_of_y_that_only_the_lean_signer_has(tmp_path):
+    (part,) = campaign_parts.LEAN_PARTS
+    with PlantedTree(tmp_path) as tree:
+        tree.plant("src/masked/lean_signer.c", (RECOMPUTE, RECOMPUTE + ADD_UP_Y), once=True)
+        image = images.build(part.config(Config(board=images.BOARD)), tree.root)
+        (case,) = [case for case in session.in_scope(image, part.scope) if case.name == "AttemptY"]
+        result = assess(image, case, Settings(128, models=("value",)))
+    assert part.has(case)
+    assert result.failed_controls == []
+    sources = {leak.places[0].source.partition(":")[0] for leak in result.leaks}
+    assert sources == {"src/masked/lean_signer.c"}

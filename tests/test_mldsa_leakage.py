@@ -88,7 +88,7 @@ def test_a_reveal_before_the_verdicts_is_caught(planted):
 
 def test_the_campaign_has_each_set_and_one_can_be_chosen():
     names = {part.set for part in campaign_parts.chosen(None)}
-    assert names == {"I-pow2", "p-I", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"}
+    assert names == {"I-pow2", "p-I", "p-III", "ML-DSA-44", "ML-DSA-65", "ML-DSA-87"}
     for name in (*names, "III"):
         parts = campaign_parts.chosen(name.lower())
         assert {part.set for part in parts} == {name}

@@ -12,7 +12,7 @@ import msgspec
 
 from mqtesla import emulation, files
 from mqtesla.config import Config
-from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, EXIT_OK
+from mqtesla.errors import EXIT_FAILURE, EXIT_NEGATIVE, EXIT_OK, ToolError
 from mqtesla.files import kinds
 from mqtesla.leakage import campaign_parts, curves, models, report, session
 from mqtesla.leakage import image as images
@@ -43,9 +43,8 @@ def _saved_pass(path: Path) -> Result | None:
 
 def _start_part(part: Part, template: Config, base: Settings, folder: Path) -> Callable[[], int]:
     """Call what it returns to finish the part."""
-    config = replace(template, set=part.set, order=part.order, plan=part.plan or template.plan)
+    config, words = part.config(template), part.words(template)
     image, scope = images.build(config), part.scope
-    words = list(filter(None, (config.set, config.plan, f"order {config.order}", scope)))
     title, pending = ", ".join(words), []
     base = replace(base, bivariate=scope == "bivariate")
     if config.order == 1 and scope != "bivariate":
@@ -76,8 +75,8 @@ def _finish_part(
             files.write(path, to_json({}, [result]))
         results.append(result)
     if not results:
-        return EXIT_OK
-    stem = "-".join(words).replace(" ", "")
+        raise ToolError(f"{title} has no case")
+    stem = campaign_parts.file_stem(words)
     saved, drawn = folder / f"{stem}.json", folder / f"{stem}.png"
     files.claim({}, {"results": (saved, kinds.LEAKAGE_JSON), "curves": (drawn, kinds.LEAKAGE_PNG)})
     files.write(saved, to_json(describe(), results))

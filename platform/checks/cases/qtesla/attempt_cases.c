@@ -1,15 +1,24 @@
 /*
  * A whole attempt, in three parts. Varying y changes public values and the control flow, and
  * varying only the key never tests y. Each part therefore varies some secrets and keeps all that is
- * revealed the same, so no sample has to be left out.
+ * revealed the same, so no sample has to be left out. With TRACE_LEAN it is the lean signer's.
  */
+#ifdef TRACE_LEAN
+#include "masked/lean_plan.h"
+#endif
+
 #include "chosen_y.h"
 #include "masked/commit.h"
 #include "masked/rejection.h"
 
 enum {
     KEY_WORDS = (MQT_K + 1) * MQT_N + MQT_SEED_WORDS,
-    LOW_WORDS = MQT_K * MQT_N
+    LOW_WORDS = MQT_K * MQT_N,
+#ifdef TRACE_LEAN
+    KEPT_V = 1,
+#else
+    KEPT_V = MQT_K,
+#endif
 };
 
 /* Serves as seed_a, the message digest, g and c'. */
@@ -17,6 +26,9 @@ static const uint8_t public_bytes[64] = "any public bytes will do, the same ones
 
 typedef struct {
     mqt_attempt attempt;
+#ifdef TRACE_LEAN
+    mqt_attempt_spare spare;
+#endif
     mqt_masked_key key;
     mqt_public_a a;
     case_y_block y[MQT_BLOCKS];
@@ -30,6 +42,9 @@ static uint32_t random_words(const void *state) {
 }
 
 static mqt_status start(attempt_state *s, const case_dealer *dealer) {
+#ifdef TRACE_LEAN
+    s->attempt.spare = &s->spare;
+#endif
     const mqt_status status = mqt_attempt_start(&s->attempt, dealer->entropy);
     return dealer->status != MQT_OK ? dealer->status : status;
 }
@@ -136,6 +151,9 @@ static void run_y(void *state) {
             mqt_round_block(&s->attempt, i, block);
         }
     }
+#ifdef TRACE_LEAN
+    mqt_recompute_v(&s->attempt, 0);
+#endif
 }
 
 static bool check_y(void *state, const uint32_t *input) {
@@ -147,7 +165,7 @@ static bool check_y(void *state, const uint32_t *input) {
     }
     mqt_product_prepare(y);
     bool ok = true;
-    for (size_t i = 0; i < MQT_K; i++) {
+    for (size_t i = 0; i < KEPT_V; i++) {
         mqt_product(v, y, &s->a.a[i], &s->attempt.product_scratch);
         for (unsigned j = 0; j < MQT_N; j++) {
             const uint32_t centred = v[j] > MQT_Q / 2 ? v[j] - MQT_Q : v[j];
