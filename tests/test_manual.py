@@ -6,8 +6,10 @@ import shlex
 import pytest
 
 import generate_figures
+import generate_leakage_tables as leakage_tables
 from c_program import ROOT
 from mqtesla import cli
+from mqtesla.leakage import campaign_parts
 
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 CODE = re.compile(r"^```.*?^```", re.MULTILINE | re.DOTALL)
@@ -24,6 +26,28 @@ def test_the_tables_are_those_of_the_saved_results(page):
 
 def test_the_plot_is_that_of_the_saved_results():
     assert generate_figures.PLOT.read_text().endswith(generate_figures.plot_stamp())
+
+
+def test_the_leakage_tables_are_those_of_the_saved_campaign():
+    text, parts = leakage_tables.PAGE.read_text(), leakage_tables.load()
+    assert leakage_tables.filled(text, parts) == text
+    parts[0].cases[0].verdict = "control failed"
+    assert f"1 of {len(parts[0].cases)} fail" in leakage_tables.filled(text, parts)
+
+
+def test_the_saved_campaign_is_whole_and_passed():
+    saved = leakage_tables.load()
+    assert [(part.name, part.order, part.scope) for part in saved] == [
+        (leakage_tables.name_of(part), part.order, part.scope)
+        for part in campaign_parts.chosen(None)
+    ]
+    for part in saved:
+        build = [part.build[key] for key in ("portable", "masks", "float_abi")]
+        assert build == [False, "chacha", "hard"]
+        assert part.build["flags"] in ("-O2", "-O2 -DTRACE_LEAN")
+        assert " 12.2.1 " in part.build["compiler"]  # as the page says
+        must_leak = (part.scope, part.order) == ("bivariate", 1)
+        assert {case.verdict for case in part.cases} == {"leak" if must_leak else "pass"}
 
 
 def anchors(page):

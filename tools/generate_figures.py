@@ -80,12 +80,12 @@ FEWER = Column[Row]("fewer instr. than theirs", _fewer)
 COSTS = (CYCLES, INSTRUCTIONS, WORDS, RAM, FLASH)
 
 
-def _grid(headings: list[str], rows: list[list[str]], left_columns: int) -> str:
+def grid(headings: list[str], rows: list[list[str]], left_columns: int) -> str:
     return to_markdown(Table("", "", headings, rows, left_columns)).lstrip()
 
 
 def _table(rows: Iterable[Row], labels: Sequence[Column[Row]], *figures: Column[Row]) -> str:
-    return _grid(*tabulate(list(rows), labels, figures), len(labels))
+    return grid(*tabulate(list(rows), labels, figures), len(labels))
 
 
 def _stages(saved: Results, names: Sequence[str]) -> str:
@@ -98,7 +98,7 @@ def _stages(saved: Results, names: Sequence[str]) -> str:
                     f"{stage['cycles'] / total:.0%}"
                 )
     rows = [[stage, *(of.get(name, "") for name in names)] for stage, of in shares.items()]
-    return _grid(["stage, at order 1", *names], rows, 1)
+    return grid(["stage, at order 1", *names], rows, 1)
 
 
 def _gadgets(saved: Results) -> str:
@@ -108,7 +108,7 @@ def _gadgets(saved: Results) -> str:
         Column[GadgetRow]("their instructions", lambda row: number(row["paper_instructions"])),
     )
     rows = [row for row in saved["gadgets"] if row["paper_instructions"]]
-    return _grid(*tabulate(rows, [Column("gadget", lambda row: row["gadget"])], columns), 1)
+    return grid(*tabulate(rows, [Column("gadget", lambda row: row["gadget"])], columns), 1)
 
 
 def tables(saved: Results) -> dict[str, str]:
