@@ -70,13 +70,14 @@ static void test_key_shares(void) {
         check_shares(&before);
         sign_and_verify(&good_entropy);
         check_shares(&before);
+        transcript_add(share_words(&key, 0), MQT_SHARES * sizeof(mqt_key_share));
+        /* These shares are left out: the Cortex-M4's Keccak masks bit-interleaved lanes. */
         CHECK(mqt_mldsa_key_import_seed(masked_public_key, &key, seed, &good_entropy, &keygen_work,
                                         NULL) == MQT_OK);
         CHECK(memcmp(masked_public_key, public_key, sizeof public_key) == 0);
         check_shares(&before);
     }
     transcript_add(signature, sizeof signature);
-    transcript_add(share_words(&key, 0), MQT_SHARES * sizeof(mqt_key_share));
 }
 
 static void start(const mqt_mldsa_sampler *sampler) {
