@@ -46,7 +46,7 @@ def name_of(part: campaign_parts.Part) -> str:
 
 
 def _read(part: campaign_parts.Part, folder: Path) -> Part:
-    path = folder / f"{campaign_parts.file_stem(part.words(Config()))}.json"
+    path = folder / f"{results.file_stem(part.words(Config()))}.json"
     fields = json.loads(path.read_bytes())
     cases = [
         Case(r.case, r.verdict, r.traces, r.threshold, [m.max_t for m in r.models.values()])

@@ -42,7 +42,7 @@ class Call:
 def entry_of(firmware: Firmware) -> str:
     """The function that is disturbed."""
     elf = Elf(firmware.elf)
-    return next(name for name in firmware.config.parameters.landmarks.signing if name in elf)
+    return next(name for name in firmware.config.parameters.stages.signing if name in elf)
 
 
 class _ReachedError(Exception):

@@ -19,7 +19,7 @@ from mqtesla.leakage import image as images
 from mqtesla.leakage.campaign_parts import Part
 from mqtesla.leakage.engine.image import Case
 from mqtesla.leakage.fingerprint import Fingerprint, fingerprint
-from mqtesla.leakage.results import Result, from_fields, to_json
+from mqtesla.leakage.results import Result, file_stem, from_fields, to_json
 from mqtesla.leakage.settings import Settings
 
 
@@ -76,7 +76,7 @@ def _finish_part(
         results.append(result)
     if not results:
         raise ToolError(f"{title} has no case")
-    stem = campaign_parts.file_stem(words)
+    stem = file_stem(words)
     saved, drawn = folder / f"{stem}.json", folder / f"{stem}.png"
     files.claim({}, {"results": (saved, kinds.LEAKAGE_JSON), "curves": (drawn, kinds.LEAKAGE_PNG)})
     files.write(saved, to_json(describe(), results))

@@ -115,10 +115,6 @@ MLDSA_PARTS = (
 )
 
 
-def file_stem(words: list[str]) -> str:
-    return "-".join(words).replace(" ", "")
-
-
 def chosen(only_set: str | None) -> list[Part]:
     """All parts, or those of one set. Any qTESLA set may be named."""
     if only_set is None:

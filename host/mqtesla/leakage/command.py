@@ -10,7 +10,7 @@ from mqtesla.leakage import campaign, curves, models, report, session, trace_fil
 from mqtesla.leakage import image as images
 from mqtesla.leakage.captures.assessment import assess_file
 from mqtesla.leakage.captures.options import Analysis
-from mqtesla.leakage.results import Result, to_json
+from mqtesla.leakage.results import Result, file_stem, to_json
 from mqtesla.leakage.settings import DEFAULT_TRACES, Settings
 from mqtesla.system import paths
 
@@ -29,7 +29,7 @@ def finish(
     report.print_results(title, results)
     folder = paths.build_root() / "leakage"
     folder.mkdir(exist_ok=True)
-    stem = "-".join(words).replace(" ", "")
+    stem = file_stem(words)
     json_path, png_path = args.json or folder / f"{stem}.json", args.png or folder / f"{stem}.png"
     picture = curves.to_png(title, results)
     print(f"\nResults: {json_path}\nt-curves: {png_path}")

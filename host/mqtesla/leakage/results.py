@@ -99,6 +99,10 @@ def summarise(t: NDArray[np.float32], threshold: float) -> ModelResult:
     return ModelResult(len(t), max(curve), int(np.count_nonzero(t > threshold)), curve)
 
 
+def file_stem(words: list[str]) -> str:
+    return "-".join(words).replace(" ", "")
+
+
 def to_json(meta: dict[str, Any], results: list[Result]) -> bytes:
     rows = [{"verdict": result.verdict, **asdict(result)} for result in results]
     return json.dumps({"meta": meta, "results": rows}, allow_nan=False).encode() + b"\n"

@@ -75,7 +75,6 @@ class Stages:
 class Landmarks:
     """The functions of the library that the fault campaign steers by."""
 
-    signing: tuple[str, ...]  # the first that the firmware has
     public_key_option: int  # the offset, in its options, of the key that turns the check on
     expansion: str  # of the public key's seed
     decision: str  # returns 1 to go on with an attempt, and 0 to reject it

@@ -2,10 +2,8 @@
 
 from mqtesla.schemes.seam import Landmarks, Stages
 
-_SIGNING = ("mqt_mldsa_sign_digest",)
-
 STAGES = Stages(
-    signing=_SIGNING,
+    signing=("mqt_mldsa_sign_digest",),
     seeding="seeds",
     functions={
         "expand A": ("mqt_mldsa_expand_matrix", "mqt_mldsa_sample_a"),
@@ -34,7 +32,6 @@ def _is_telling(passes: list[int]) -> bool:
 
 
 LANDMARKS = Landmarks(
-    signing=_SIGNING,
     public_key_option=8,
     expansion="mqt_mldsa_expand_matrix",
     decision="mqt_mldsa_reveal_all_in_range",

@@ -2,11 +2,10 @@
 
 from mqtesla.schemes.seam import Landmarks, Stages
 
-_SIGNING = ("mqt_sign_digest", "mqt_sign_lean")
 _GROUPS = 4  # verdicts for one polynomial
 
 STAGES = Stages(
-    signing=_SIGNING,
+    signing=("mqt_sign_digest", "mqt_sign_lean"),
     seeding="seeds",
     functions={
         "expand a": ("mqt_public_a_expand_pausing", "mqt_a_stream_next_pausing"),
@@ -49,7 +48,6 @@ def _is_telling(passes: list[int]) -> bool:
 
 
 LANDMARKS = Landmarks(
-    signing=_SIGNING,
     public_key_option=8,
     expansion="mqt_public_a_expand_pausing",
     decision="mqt_reveal_all_in_range",
